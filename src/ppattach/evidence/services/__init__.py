@@ -1,0 +1,26 @@
+"""Phrase counts from search services: the only code that uses the network."""
+
+from ppattach.errors import PpattachError
+from ppattach.evidence.source import CountSource
+
+SCHEMES = ("infinigram", "wikipedia", "opensearch")
+
+
+def open_service(spec: str, language: str) -> CountSource:
+    """The source that SCHEME:TARGET names. Nothing is sent before a count is asked for."""
+    # Imported here so that a run on local evidence does not pay for httpx.
+    from ppattach.evidence.services.infinigram import Infinigram, InfinigramMini
+    from ppattach.evidence.services.opensearch import OpenSearch
+    from ppattach.evidence.services.wikipedia import Wikipedia
+
+    scheme, _, target = spec.partition(":")
+    if scheme == "infinigram":
+        return InfinigramMini(target) if target.startswith("v2_") else Infinigram(target)
+    if scheme == "wikipedia":
+        return Wikipedia(target)
+    if scheme == "opensearch":
+        return OpenSearch(target, language)
+    # The spec is not repeated, as it may be a URL with a password in it.
+    raise PpattachError(
+        "unknown count service; use infinigram:INDEX, wikipedia:CODE or opensearch:URL_OF_INDEX"
+    )
