@@ -1,0 +1,64 @@
+"""Tables as people and spreadsheets save them."""
+
+import csv
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from ppattach.errors import PpattachError
+from ppattach.formats.files import read_lines
+
+_SEPARATORS = "\t;,|"
+_SAMPLE = 50
+
+
+class Row(NamedTuple):
+    path: Path
+    line: int
+    cells: list[str]
+
+    def error(self, problem: str) -> PpattachError:
+        return PpattachError(f"{self.path}, line {self.line}: {problem}")
+
+
+def read_rows(path: Path) -> Iterator[Row]:
+    """The rows, without empty ones, "#" comments, or a title above the first."""
+    lines = ((n, line.rstrip("\r\n")) for n, line in enumerate(read_lines(path), 1))
+    lines = (
+        (n, line) for n, line in lines if line.strip(f' "{_SEPARATORS}') and not _is_comment(line)
+    )
+    sample = list(islice(lines, _SAMPLE))
+    separator = max(_SEPARATORS, key=lambda mark: _fit(mark, [line for _, line in sample]))
+    started = False
+    for number, line in chain(sample, lines):
+        row = Row(path, number, _cells(line, separator))
+        started = started or len(row.cells) > 1
+        if started:
+            yield row
+    if sample and not started:
+        raise Row(path, sample[0][0], []).error("only one column; separate the columns with tabs")
+
+
+def _is_comment(line: str) -> bool:
+    return line.lower().startswith("sep=") or (line.startswith("#") and "\t" not in line)
+
+
+def _fit(separator: str, lines: list[str]) -> float:
+    """The share of lines that it splits. Words hold commas, so an earlier mark wins a near tie."""
+    return min(sum(separator in line for line in lines) / max(len(lines), 1), 0.5)
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    cells = line.split(separator)
+    if '"' in line:
+        # A quotation mark is also a word in n-gram files, where it does not parse as quoting.
+        with suppress(csv.Error):
+            cells = next(
+                csv.reader([line], delimiter=separator, strict=True, skipinitialspace=True)
+            )
+    cells = [" ".join(cell.split()) for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells

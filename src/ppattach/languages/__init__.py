@@ -1,0 +1,1 @@
+"""Language profiles and the packs that lie beside them."""
