@@ -1,0 +1,1 @@
+"""From text to words, trees, phrases and candidate heads."""

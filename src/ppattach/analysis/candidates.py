@@ -1,0 +1,60 @@
+"""The words that a phrase may belong to, with their structural probabilities."""
+
+from collections.abc import Collection, Iterable
+
+from ppattach.analysis.trees import is_below
+from ppattach.sentence import ROOT, Phrase, Sentence
+
+NOUNS = ("NOUN", "PROPN")
+VERBS = ("VERB",)
+FLOOR = 1e-4  # for a candidate that the network all but rules out
+_LIKELY = 0.004
+_FUNCTION_WORDS = frozenset({"PUNCT", "CCONJ", "SCONJ", "ADP", "PART"})
+_REACH = 40
+
+
+def closest(sentence: Sentence, words: Iterable[int], tags: Collection[str]) -> int | None:
+    return next((word for word in words if sentence.tags[word] in tags), None)
+
+
+def add_candidates(sentence: Sentence, phrase: Phrase, head_final: bool) -> None:
+    """The network's likely heads and, so that counts can overrule it, the classic rivals.
+
+    A phrase that is surely the root ("From the airport.") gets none.
+    """
+    assert sentence.options is not None and sentence.chances is not None
+    heads, chances = (
+        sentence.options[phrase.anchor].tolist(),
+        sentence.chances[phrase.anchor].tolist(),
+    )
+    found = {
+        head: chance
+        for head, chance in zip(heads, chances, strict=True)
+        if chance > _LIKELY
+        and head != ROOT
+        and (chance > 0.3 or sentence.tags[head] not in _FUNCTION_WORDS)
+        and _is_outside(sentence, phrase, head)
+    }
+    if sentence.heads[phrase.anchor] == ROOT and sum(found.values()) < 0.15:
+        return
+    for rival in _rivals(sentence, phrase, head_final):
+        if rival is not None and rival not in found and _is_outside(sentence, phrase, rival):
+            found[rival] = max(chances[heads.index(rival)] if rival in heads else 0, FLOOR)
+    total = sum(found.values())
+    phrase.candidates = {
+        head: found[head] / total for head in sorted(found, key=lambda h: -found[h])
+    }
+
+
+def _rivals(sentence: Sentence, phrase: Phrase, head_final: bool) -> list[int | None]:
+    start = min(phrase.marker_first, phrase.noun)
+    before = range(start - 1, max(start - _REACH, -1), -1)
+    after = range(phrase.noun + 1, min(phrase.noun + _REACH, len(sentence)))
+    if head_final:
+        return [closest(sentence, after, VERBS), closest(sentence, before, VERBS)]
+    return [closest(sentence, before, VERBS), closest(sentence, before, NOUNS)]
+
+
+def _is_outside(sentence: Sentence, phrase: Phrase, word: int) -> bool:
+    within = min(phrase.marker_first, phrase.noun) <= word <= max(phrase.marker_last, phrase.noun)
+    return not within and not is_below(word, phrase.anchor, sentence.heads)
