@@ -1,0 +1,1 @@
+"""Sources of counts: phrases, relations and translations."""

@@ -1,0 +1,104 @@
+"""An index that `ppattach index` has built: see docs/formats.md."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+
+from ppattach.analysis.tokens import Tokeniser
+from ppattach.evidence.phrase_table import PhraseTable
+from ppattach.evidence.relations import Relations
+from ppattach.evidence.shard import Shard, word_hashes
+from ppattach.evidence.source import CountSource, Query
+from ppattach.evidence.triples import Ints, Triples
+from ppattach.formats.manifest import damaged, read_manifest
+from ppattach.languages.profile import Profile
+
+RELATIONS, PHRASES = "relations", "phrases"
+PARTS = "parts"
+SHARD_WORDS = 3_500_000
+
+
+class Index:
+    def __init__(self, folder: Path, profile: Profile) -> None:
+        self.folder, self.profile, self.name = folder, profile, folder.resolve().name
+        self.manifest = read_manifest(folder, "index", profile.code)
+        try:
+            self.shards = [self._part(name) for name in self.manifest["shards"]]
+            self.totals = self._part(self.manifest["totals"])
+        except (KeyError, TypeError, AttributeError):
+            raise damaged(folder, "index", "index.json is malformed") from None
+
+    def phrases(self) -> CountSource:
+        if f"{PARTS}/{self.totals.name}/{PHRASES}/keys.bin" in self.manifest["files"]:
+            return PhraseTable(self._table(PHRASES), self.name, self.profile)
+        return PhraseIndex(self.shards, self.name, self.profile)
+
+    def relations(self) -> Relations | None:
+        if f"{PARTS}/{self.totals.name}/{RELATIONS}/keys.bin" in self.manifest["files"]:
+            return Relations(self._table(RELATIONS), self.name)
+        return None
+
+    def _table(self, name: str) -> Triples:
+        try:
+            return Triples.load(self.totals / name)
+        except (ValueError, KeyError, TypeError):
+            raise damaged(self.folder, "index", f"its table of {name} is malformed") from None
+
+    def _part(self, name: str) -> Path:
+        if not name.isalnum():  # so that it cannot lead out of the folder
+            raise TypeError(name)
+        return self.folder / PARTS / name
+
+
+class PhraseIndex(CountSource):
+    """Exact counts of any phrase and of NEAR, summed over the shards."""
+
+    max_terms = 3
+    keeps_text = True
+
+    def __init__(self, shards: list[Path], name: str, profile: Profile) -> None:
+        self._folders, self.name, self._tokeniser = shards, name, Tokeniser(profile)
+
+    def counts(self, queries: Sequence[Query]) -> list[int]:
+        exact = [index for index, query in enumerate(queries) if len(query.terms) == 1]
+        near = {
+            index: self._terms(query) for index, query in enumerate(queries) if len(query.terms) > 1
+        }
+        phrases = [self._tokeniser.counted(queries[index].terms[0]) for index in exact]
+        hashes, words, lengths = _as_arrays(phrases)
+        totals = np.zeros(len(queries), np.int64)
+        for shard in self._shards():
+            starts, ends = shard.ranges(shard.ids(hashes)[words], lengths)
+            totals[exact] += ends - starts
+            matches = shard.near([(terms, queries[index].window) for index, terms in near.items()])
+            totals[list(near)] += np.array([len(found) for found in matches], np.int64)
+        return list(totals.tolist())
+
+    def examples(self, query: Query, limit: int) -> list[str]:
+        search = [(self._terms(query), query.window)]
+        found = (shard.sentences(next(shard.near(search))) for shard in self._shards())
+        return list(islice(chain.from_iterable(found), limit))
+
+    def _terms(self, query: Query) -> list[tuple[int, ...]]:
+        return [tuple(word_hashes(self._tokeniser.counted(term)).tolist()) for term in query.terms]
+
+    def _shards(self) -> Iterator[Shard]:
+        # Opened for each batch: a large index has more files than a process may hold open.
+        for folder in self._folders:
+            try:
+                shard = Shard(folder)
+            except (OSError, ValueError):
+                raise damaged(
+                    folder.parent.parent, "index", f"shard {folder.name} does not open"
+                ) from None
+            yield shard
+
+
+def _as_arrays(phrases: list[list[str]]) -> tuple[Ints, Ints, Ints]:
+    """The different words' hashes, each word's place among them, and each phrase's length."""
+    words = list(chain.from_iterable(phrases))
+    places = {word: place for place, word in enumerate(dict.fromkeys(words))}
+    flat = np.fromiter(map(places.__getitem__, words), np.int64, len(words))
+    return word_hashes(list(places)), flat, np.fromiter(map(len, phrases), np.int64, len(phrases))

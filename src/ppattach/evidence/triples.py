@@ -1,0 +1,192 @@
+"""Counts of (head, link, noun) triples, as sorted keys that a whole batch can be looked up in."""
+
+import json
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ppattach.errors import PpattachError
+
+Ints = NDArray[np.int64]
+ANY = 0  # the id of "", which stands for the sum over every word
+UNKNOWN = -1
+WORD_BITS, LINK_BITS = 25, 13
+_MERGE_ROWS = 50_000  # read at once from each table
+
+
+def keys_of(heads: ArrayLike, links: ArrayLike, nouns: ArrayLike) -> Ints:
+    """Ids broadcast against each other. One that is UNKNOWN makes the key negative."""
+    head, link, noun = (np.asarray(ids, np.int64) for ids in (heads, links, nouns))
+    return head << (WORD_BITS + LINK_BITS) | link << WORD_BITS | noun
+
+
+def ids_of(keys: Ints) -> tuple[Ints, Ints, Ints]:
+    return (
+        keys >> (WORD_BITS + LINK_BITS),
+        keys >> WORD_BITS & (2**LINK_BITS - 1),
+        keys & (2**WORD_BITS - 1),
+    )
+
+
+class Triples:
+    """`words` and `links` are sorted, so ids keep their order when two tables are merged."""
+
+    def __init__(
+        self, words: list[str], links: list[str], keys: Ints, counts: NDArray[Any]
+    ) -> None:
+        self.words, self.links, self.keys, self.counts = words, links, keys, counts
+
+    @classmethod
+    def tally(
+        cls, words: Sequence[str], links: Sequence[str], ids: Sequence[Ints], counts: Ints
+    ) -> "Triples":
+        """A table from rows in any order. `ids` index the lists, whose first entry is ""."""
+        sorted_words, sorted_links = _joined([words], WORD_BITS), _joined([links], LINK_BITS)
+        word_ids, link_ids = (
+            _places(words, _numbered(sorted_words)),
+            _places(links, _numbered(sorted_links)),
+        )
+        keys = keys_of(word_ids[ids[0]], link_ids[ids[1]], word_ids[ids[2]])
+        return cls(sorted_words, sorted_links, *summed(keys, counts))
+
+    @cached_property
+    def _word_ids(self) -> dict[str, int]:
+        return _numbered(self.words)
+
+    @cached_property
+    def _link_ids(self) -> dict[str, int]:
+        return _numbered(self.links)
+
+    def word_ids(self, words: Iterable[str]) -> Ints:
+        return _places(words, self._word_ids)
+
+    def link_ids(self, links: Iterable[str]) -> Ints:
+        return _places(links, self._link_ids)
+
+    def lookup(self, column: int, heads: ArrayLike, links: ArrayLike, nouns: ArrayLike) -> Ints:
+        """One kind of count for each triple."""
+        keys = keys_of(heads, links, nouns)
+        if not len(self.keys):
+            return np.zeros_like(keys)
+        places = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
+        found: Ints = self.counts[places, column].astype(np.int64) * (self.keys[places] == keys)
+        return found
+
+    def save(self, folder: Path) -> None:
+        _save_names(folder, self.words, self.links, self.counts.shape[1])
+        (folder / "keys.bin").write_bytes(self.keys.astype("<i8").tobytes())
+        (folder / "counts.bin").write_bytes(self.counts.astype("<i8").tobytes())
+
+    @classmethod
+    def load(cls, folder: Path) -> "Triples":
+        names = _load_names(folder)
+        keys, counts = (_mapped(folder / name) for name in ("keys.bin", "counts.bin"))
+        return cls(
+            names["words"], names["links"], keys, counts.reshape(len(keys), names["columns"])
+        )
+
+    @classmethod
+    def load_packed(cls, path: Path) -> "Triples":
+        """A pack's table: differences between keys, and counts, stored a byte plane at a time."""
+        with np.load(path, allow_pickle=False) as arrays:
+            names = json.loads(arrays["names"].tobytes())
+            keys = np.ascontiguousarray(arrays["steps"].T).view("<i8")[:, 0].cumsum()
+            counts = np.ascontiguousarray(arrays["counts"].T).view("<u4")
+        return cls(names["words"], names["links"], keys, counts)
+
+
+def summed(keys: Ints, counts: Ints) -> tuple[Ints, Ints]:
+    if not len(keys):
+        return keys, counts
+    order = np.argsort(keys)
+    starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+    return keys[order[starts]], np.add.reduceat(counts[order], starts)
+
+
+def merge(folders: Sequence[Path], target: Path) -> None:
+    """Add up saved tables. Only their vocabularies and a block of each are in memory."""
+    words = _joined((_load_names(folder)["words"] for folder in folders), WORD_BITS)
+    links = _joined((_load_names(folder)["links"] for folder in folders), LINK_BITS)
+    word_ids, link_ids = _numbered(words), _numbered(links)
+    cursors = [_Cursor(folder, word_ids, link_ids) for folder in folders]
+    _save_names(target, words, links, cursors[0].columns)
+    with (
+        (target / "keys.bin").open("wb") as key_file,
+        (target / "counts.bin").open("wb") as count_file,
+    ):
+        while cursors := [cursor for cursor in cursors if cursor.refill()]:
+            limit = min(cursor.keys[-1] for cursor in cursors)
+            taken = [cursor.take(limit) for cursor in cursors]
+            keys, counts = summed(*(np.concatenate(part) for part in zip(*taken, strict=True)))
+            key_file.write(keys.astype("<i8").tobytes())
+            count_file.write(counts.astype("<i8").tobytes())
+
+
+class _Cursor:
+    """Reads a saved table a block at a time, with its ids changed to the merged table's."""
+
+    def __init__(self, folder: Path, word_ids: dict[str, int], link_ids: dict[str, int]) -> None:
+        names = _load_names(folder)
+        self.folder, self.columns, self.row = folder, names["columns"], 0
+        self.words, self.links = (
+            _places(names["words"], word_ids),
+            _places(names["links"], link_ids),
+        )
+        self.keys: Ints = np.zeros(0, np.int64)
+
+    def refill(self) -> bool:
+        if not len(self.keys):
+            heads, links, nouns = ids_of(self._read("keys.bin", 1))
+            self.keys = keys_of(self.words[heads], self.links[links], self.words[nouns])
+            self.counts = self._read("counts.bin", self.columns).reshape(-1, self.columns)
+            self.row += len(self.keys)
+        return len(self.keys) > 0
+
+    def take(self, limit: int) -> tuple[Ints, Ints]:
+        keys, counts, end = self.keys, self.counts, np.searchsorted(self.keys, limit, "right")
+        self.keys, self.counts = keys[end:], counts[end:]
+        return keys[:end], counts[:end]
+
+    def _read(self, name: str, width: int) -> Ints:
+        return np.fromfile(
+            self.folder / name, "<i8", _MERGE_ROWS * width, offset=self.row * width * 8
+        )
+
+
+def _joined(lists: Iterable[Iterable[str]], bits: int) -> list[str]:
+    names = {""}
+    for found in lists:
+        names.update(found)
+    if len(names) > 2**bits:
+        what = "words" if bits == WORD_BITS else "markers"
+        raise PpattachError(
+            f"the corpus has over {2**bits:,} different {what}; split it over several indexes"
+        )
+    return sorted(names)
+
+
+def _numbered(names: list[str]) -> dict[str, int]:
+    return dict(zip(names, range(len(names)), strict=True))
+
+
+def _places(names: Iterable[str], ids: dict[str, int]) -> Ints:
+    return np.array([ids.get(name, UNKNOWN) for name in names], np.int64)
+
+
+def _mapped(path: Path) -> Ints:
+    return np.asarray(np.memmap(path, "<i8", "r")) if path.stat().st_size else np.zeros(0, np.int64)
+
+
+def _save_names(folder: Path, words: list[str], links: list[str], columns: int) -> None:
+    folder.mkdir(exist_ok=True)
+    (folder / "names.json").write_text(
+        json.dumps({"columns": columns, "links": links, "words": words})
+    )
+
+
+def _load_names(folder: Path) -> Any:
+    return json.loads((folder / "names.json").read_bytes())

@@ -1,0 +1,1 @@
+"""Builds indexes: cuts a corpus into pieces, counts each, and joins the counts."""

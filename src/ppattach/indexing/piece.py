@@ -1,0 +1,129 @@
+"""Counts one piece of a corpus."""
+
+import io
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ppattach.analysis.analyser import Analyser
+from ppattach.analysis.reader import Reader
+from ppattach.analysis.tokens import is_word
+from ppattach.batches import batched
+from ppattach.errors import PpattachError
+from ppattach.evidence.index import PHRASES, RELATIONS
+from ppattach.evidence.phrase_table import count_phrases
+from ppattach.evidence.relations import RelationCounter
+from ppattach.evidence.shard import END, word_hashes
+from ppattach.formats.conllu import parse_blocks
+from ppattach.formats.corpora import CONLLU, TEXT, Passage
+from ppattach.indexing.report import Report
+from ppattach.languages.profile import load_profile
+from ppattach.sentence import Sentence
+
+_BATCH_CHARACTERS = 60_000
+
+
+class Recipe(NamedTuple):
+    language: str  # a code, or the path of a profile
+    relations: bool
+    keep_text: bool
+
+
+@lru_cache(4)
+def _tools(language: str) -> tuple[Reader, Analyser]:
+    profile = load_profile(language)
+    return Reader(profile), Analyser(profile)
+
+
+def write_piece(folder: Path, passages: list[Passage], recipe: Recipe) -> None:
+    reader, analyser = _tools(recipe.language)
+    report, counter = Report(), RelationCounter(analyser.profile)
+    texts: list[str] = []
+    for batch in batched(
+        _sentences(passages, reader, report), lambda s: len(_text_of(s)), _BATCH_CHARACTERS
+    ):
+        texts += map(_text_of, batch)
+        if recipe.relations:
+            _count_relations(
+                [reader.tokeniser.sentence(s) if isinstance(s, str) else s for s in batch],
+                analyser,
+                counter,
+            )
+    if recipe.relations:
+        counter.table().save(folder / RELATIONS)
+    ids = defaultdict(count(END + 1).__next__, {"": END})
+    tokens = np.fromiter(
+        (ids[word] for text in texts for word in (*reader.tokeniser.counted(text), "")), np.uint32
+    )
+    if recipe.keep_text:
+        lines = [text.encode() for text in texts]
+        text, sizes = (
+            np.frombuffer(b"".join(lines), np.uint8),
+            np.array([len(line) for line in lines], np.int64),
+        )
+        np.savez(
+            folder / "piece.npz",
+            hashes=word_hashes(list(ids)),
+            tokens=tokens,
+            text=text,
+            sizes=sizes,
+        )
+    else:
+        count_phrases(list(ids), tokens.astype(np.int64), analyser.profile).save(folder / PHRASES)
+    report.words, report.sentences = (
+        int(np.array([is_word(word) for word in ids])[tokens].sum()),
+        len(texts),
+    )
+    report.save(folder)
+
+
+def _text_of(sentence: str | Sentence) -> str:
+    return sentence if isinstance(sentence, str) else sentence.text
+
+
+def _sentences(passages: list[Passage], reader: Reader, report: Report) -> Iterator[str | Sentence]:
+    """The text of each sentence; from CoNLL-U, the sentence with all that the file has."""
+    for passage in passages:
+        try:
+            if passage.kind == CONLLU:
+                lines, source = (
+                    io.StringIO(passage.text, newline=""),
+                    passage.place.removesuffix(", line"),
+                )
+                blocks = [
+                    block for block in parse_blocks(lines, source, passage.number) if block.words
+                ]
+                yield from (b.parsed_sentence() if b.has_tree() else b.sentence() for b in blocks)
+            else:
+                yield from _split(passage, reader)
+        except PpattachError as error:
+            report.skip(str(error))
+
+
+def _split(passage: Passage, reader: Reader) -> list[str]:
+    if passage.kind != TEXT:
+        raise PpattachError(f"{passage.place} {passage.number}: {passage.text}")
+    texts = [
+        text for line in passage.text.splitlines() for _, text in reader.splitter.split([line])
+    ]
+    if problem := next(filter(None, map(reader.excess, texts)), None):
+        raise PpattachError(f"{passage.place} {passage.number}: {problem}")
+    return texts
+
+
+def _count_relations(
+    sentences: list[Sentence], analyser: Analyser, counter: RelationCounter
+) -> None:
+    """A sentence that comes with tags and a tree is counted as it stands."""
+    unparsed = [sentence for sentence in sentences if not (sentence.heads and sentence.tags)]
+    analyser.parse(unparsed)
+    for sentence in unparsed if analyser.pack is None else ():
+        analyser.phrases(sentence)  # without a network, this is what attaches them
+    for sentence in sentences:
+        analyser.complete(sentence)
+        counter.add(sentence)
