@@ -1,0 +1,125 @@
+"""Agirre et al.: mono1 and mono2 (their section 3) and cross (section 4)."""
+
+import math
+from collections.abc import Sequence
+
+from ppattach.attachment import Count
+from ppattach.evidence.dictionary import Dictionary
+from ppattach.evidence.relations import (
+    CLASSES,
+    COOCCURRING,
+    NOUN,
+    PARSED,
+    SINGLE,
+    VERB,
+    VERB_REACH,
+    Relations,
+    class_of,
+    counted_lemma,
+)
+from ppattach.evidence.triples import ANY
+from ppattach.languages.profile import Profile
+from ppattach.methods.association import Association
+from ppattach.methods.verdict import Option, Question, Verdict, by_score
+
+SHOWN_TRIPLES = 5
+
+
+def mono(
+    questions: Sequence[Question], relations: Relations, profile: Profile, with_noun: bool
+) -> list[Verdict]:
+    """mono1 counts (verb, marker); mono2, `with_noun`, counts (verb, marker, noun)."""
+    return [_mono(question, relations, profile, with_noun) for question in questions]
+
+
+def _mono(question: Question, relations: Relations, profile: Profile, with_noun: bool) -> Verdict:
+    (sentence, phrase), table = question, relations.table
+    verbs = [word for word in _candidates(question, profile) if sentence.tags[word] == "VERB"]
+    lemmas = [counted_lemma(sentence, verb) for verb in verbs]
+    noun = counted_lemma(sentence, phrase.noun) if with_noun else ""
+    ids = (
+        table.word_ids(lemmas),
+        table.link_ids([f"{VERB} {phrase.marker}"]),
+        table.word_ids([noun]),
+    )
+    singles, totals = table.lookup(SINGLE, *ids).tolist(), table.lookup(COOCCURRING, *ids).tolist()
+    smoothing = 1 / max(relations.variety[with_noun], 1)
+    options = []
+    for verb, lemma, single, total in zip(verbs, lemmas, singles, totals, strict=True):
+        query, kinds = (
+            f"{lemma} {phrase.marker} {noun or '*'}",
+            {"single-verb": single, "co-occurrence": total},
+        )
+        evidence = [
+            Count(query, n, relations.name, kind, relations.cutoff) for kind, n in kinds.items()
+        ]
+        options.append(Option(verb, single / total if total else smoothing, evidence=evidence))
+    reason = "no candidate verb has an unambiguous example"
+    verdict = by_score("mono2" if with_noun else "mono1", options, reason)
+    return verdict if any(singles) else verdict.abstain(reason)
+
+
+def cross(
+    questions: Sequence[Question], english: Relations, dictionary: Dictionary, profile: Profile
+) -> list[Verdict]:
+    """Mutual information of the head with (marker, noun), summed over their translations."""
+    return [_cross(question, english, dictionary, profile) for question in questions]
+
+
+def _cross(
+    question: Question, english: Relations, dictionary: Dictionary, profile: Profile
+) -> Verdict:
+    sentence, phrase = question
+    markers = profile.english.get(phrase.marker, [])
+    nouns = dictionary.translations(sentence.lemmas[phrase.noun], NOUN)
+    options, unknown = [], []
+    for word in _candidates(question, profile):
+        word_class = class_of(sentence.tags[word])
+        heads = dictionary.translations(sentence.lemmas[word], word_class)
+        options.append(_information(word, word_class, (heads, markers, nouns), english))
+        unknown += [] if heads else [sentence.lemmas[word]]
+    if not markers:
+        reason = f"the profile has no English for the marker '{phrase.marker}'"
+    elif not nouns or unknown:
+        reason = f"the dictionary lacks '{unknown[0] if nouns else sentence.lemmas[phrase.noun]}'"
+    else:
+        reason = "no English example of any translation"
+    verdict = by_score("cross", options, reason, logarithms=True)
+    # A head that could not be translated has no count, which is not a count of zero.
+    return verdict.abstain(reason) if unknown and options else verdict
+
+
+def _information(
+    word: int, word_class: str, translations: tuple[list[str], ...], english: Relations
+) -> Option:
+    """log P(v, n, p) / (P(v) P(n, p)), each count summed over the translations."""
+    (heads, markers, nouns), table = translations, english.table
+    head_ids, noun_ids = table.word_ids(heads), table.word_ids(nouns)
+    links = table.link_ids(f"{word_class} {marker}" for marker in markers)
+    found = Association(
+        table, table.link_ids([word_class]), head_ids[None], links[None], noun_ids[None]
+    )
+    note = " + ".join(f"({', '.join(names) or '?'})" for names in translations)
+    if not found.triples.any():
+        return Option(word, None, note=note)
+    every_link = table.link_ids(f"{c} {marker}" for c in CLASSES for marker in markers)
+    phrase_count = table.lookup(PARSED, ANY, every_link[:, None], noun_ids).sum()
+    total = table.lookup(PARSED, ANY, table.link_ids(CLASSES), ANY).sum()
+    score = math.log(
+        float(found.triples.sum())
+        * float(total)
+        / (float(found.totals.sum()) * float(phrase_count))
+    )
+    return Option(
+        word, score, evidence=found.commonest(english, "english", SHOWN_TRIPLES)[0], note=note
+    )
+
+
+def _candidates(question: Question, profile: Profile) -> list[int]:
+    """In a head-final language, every verb of the sentence."""
+    sentence, phrase = question
+    if not profile.head_final:
+        return list(phrase.candidates)
+    first = max(phrase.noun - VERB_REACH, 0)
+    tags = sentence.tags[first : phrase.noun + VERB_REACH + 1]
+    return [word for word, tag in enumerate(tags, first) if tag == "VERB" and word != phrase.noun]
