@@ -1,0 +1,1 @@
+"""Builds the language packs: see docs/packs.md."""

@@ -1,0 +1,52 @@
+"""Runs the encoder once over the gold and the raw sentences, and keeps the vectors on disk."""
+
+import logging
+from pathlib import Path
+
+import numpy as np
+
+from ppattach.analysis.tokens import Tokeniser
+from ppattach.languages.profile import load_profile
+from ppattach.sentence import Sentence
+from training.data import RECIPES, work_folder
+from training.encoder import Encoder
+from training.prose import marked_prose
+from training.sampling import sample
+from training.treebanks import teacher_sets
+
+LAYERS, AVERAGED = 8, 3  # the middle layers know the most syntax
+CHUNK = 1000  # sentences in a file, so that a stopped run loses little
+
+
+def raw_sets(code: str) -> dict[str, list[Sentence]]:
+    tokeniser, texts = Tokeniser(load_profile(code)), sample(code)
+    return {
+        f"raw-{start // CHUNK:03}": [
+            tokeniser.sentence(text) for text in texts[start : start + CHUNK]
+        ]
+        for start in range(0, len(texts), CHUNK)
+    }
+
+
+def encoded(code: str, name: str) -> Path:
+    return work_folder(code) / f"{name}.context.npy"
+
+
+def encode_gold(code: str) -> None:
+    prose = {name: [s for s, _ in found] for name, found in marked_prose(code).items()}
+    _encode(code, teacher_sets(code) | prose)
+
+
+def encode_raw(code: str) -> None:
+    _encode(code, raw_sets(code))
+
+
+def _encode(code: str, sets: dict[str, list[Sentence]]) -> None:
+    encoder = Encoder(RECIPES[code].encoder, LAYERS, AVERAGED)
+    encoder.quantise(teacher_sets(code)["tune"][:60])
+    for name, sentences in sets.items():
+        if not encoded(code, name).exists():
+            draft = work_folder(code) / f"{name}.draft.npy"
+            np.save(draft, encoder.encode(sentences))
+            draft.replace(encoded(code, name))
+            logging.info("%s %s: encoded %d words", code, name, sum(map(len, sentences)))

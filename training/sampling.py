@@ -1,0 +1,83 @@
+"""Chooses the raw sentences that the teacher labels."""
+
+import math
+import random
+import re
+from collections import Counter
+from pathlib import Path
+
+import sentencex
+
+from ppattach.analysis.tokens import Tokeniser
+from ppattach.formats.files import read_lines
+from ppattach.languages.profile import Profile, load_profile
+from training.data import RECIPES, corpora, work_folder
+from training.treebanks import training_sets
+
+POOL = 12  # words looked at for each word chosen
+_PERIOD_SPELLING = {"á": "a", "ó": "o", "é": "e", "fué": "fue", "dió": "dio", "vió": "vio"}
+_PERIOD_WORD = re.compile(rf"\b(?:{'|'.join(_PERIOD_SPELLING)})\b")
+
+
+def modernised(text: str) -> str:
+    """The older Spanish fiction writes "á" for the preposition "a"."""
+    return _PERIOD_WORD.sub(lambda match: _PERIOD_SPELLING[match[0]], text)
+
+
+def sample(code: str) -> list[str]:
+    """Shuffled sentences: from each corpus, half at random and half most like the treebanks."""
+    path = work_folder(code) / "sample.txt"
+    if not path.exists():
+        recipe, profile, rng = RECIPES[code], load_profile(code), random.Random(0)
+        sentences = (s for found in training_sets(code).values() for s in found)
+        target = Counter(_kind(form) for sentence in sentences for form in sentence.forms)
+        chosen = []
+        for corpus in corpora(code):
+            words = int(recipe.labelled_words * recipe.shares.get(corpus.name.split(".")[0], 0))
+            chosen += _choose(_pool(corpus, profile, words * POOL, rng), target, words)
+        rng.shuffle(chosen)
+        # Headlines and typed queries have no full stop.
+        chosen = [text.rstrip(". ") if rng.random() < 0.07 else text for text in chosen]
+        path.write_text("\n".join(chosen), encoding="utf-8")
+    return path.read_text(encoding="utf-8").split("\n")
+
+
+def _kind(form: str) -> str:
+    return (
+        "0" * len(form)
+        if form.isdigit()
+        else "Name"
+        if form[0].isupper() and len(form) > 4
+        else form
+    )
+
+
+def _pool(corpus: Path, profile: Profile, words: int, rng: random.Random) -> dict[str, list[str]]:
+    """Random sentences that hold a phrase worth learning from."""
+    tokeniser = Tokeniser(profile)
+    hard = set(profile.prepositions) - set(profile.easy_markers)
+    paragraphs = [line for line in read_lines(corpus, strict=False) if len(line) > 30]
+    rng.shuffle(paragraphs)
+    pool: dict[str, list[str]] = {}
+    while paragraphs and words > 0:
+        for text in sentencex.segment(profile.code, modernised(paragraphs.pop())):
+            forms = tokeniser.forms(text)
+            if 7 <= len(forms) <= 50 and not text[0].islower() and (not hard or hard & {*forms}):
+                pool[" ".join(text.split())] = [_kind(form) for form in forms]
+                words -= len(forms)
+    return pool
+
+
+def _choose(pool: dict[str, list[str]], target: Counter[str], words: int) -> list[str]:
+    """Moore and Lewis's selection: by how much likelier the words are in the target text."""
+    source = Counter(kind for kinds in pool.values() for kind in kinds)
+    scale = target.total() / max(source.total(), 1)
+    gain = {kind: math.log((target[kind] + 2) / (n * scale + 2)) for kind, n in source.items()}
+    alike = sorted(pool, key=lambda text: -sum(map(gain.get, pool[text])) / (len(pool[text]) + 8))
+    chosen: dict[str, None] = {}
+    for pair in zip(alike, pool, strict=True):
+        for text in pair:
+            if words > 0 and text not in chosen:
+                chosen[text] = None
+                words -= len(pool[text])
+    return list(chosen)

@@ -1,0 +1,73 @@
+"""Trains the small network that a pack carries."""
+
+import random
+
+import numpy as np
+import torch
+
+from ppattach.analysis.labels import LABELS
+from ppattach.analysis.network import dequantised
+from ppattach.analysis.tokens import Tokeniser
+from ppattach.languages.profile import Profile, load_profile
+from ppattach.sentence import Sentence
+from training.contrasts import Contrast, contrasts
+from training.data import RECIPES, work_folder
+from training.examples import (
+    CASE,
+    PHRASE_WEIGHT,
+    RELATION,
+    TAG,
+    Example,
+    emphasised,
+    from_gold,
+    unlabelled,
+)
+from training.fitting import Course, fit
+from training.model import Network
+from training.teacher import labelled
+from training.treebanks import retokenised, training_sets, tuning_set
+from training.vectors import load_vectors
+
+
+def new_student(levels: np.ndarray) -> Network:
+    torch.manual_seed(0)
+    return Network(dequantised(levels), hidden=96, layers=3, dropout=0.1, teacher=False)
+
+
+def train_student(code: str) -> None:
+    profile, (vocabulary, levels) = load_profile(code), load_vectors(code)
+    tokeniser = Tokeniser(profile)
+    gold = [sentence for found in training_sets(code).values() for sentence in found]
+    # Once in our words, and once in the treebank's, which is how CoNLL-U input arrives.
+    examples = _gold([retokenised(s, tokeniser) for s in gold], profile) + _gold(gold, profile)
+    examples += labelled(code)
+    rng = random.Random(0)
+    examples += [_from_contrast(c, profile.head_final, rng) for c in contrasts(code, "train")]
+    tuning = _gold([retokenised(s, tokeniser) for s in tuning_set(code)], profile)
+    course = Course(
+        vocabulary, examples, tuning, profile.head_final, RECIPES[code].student_words, 1200, 3e-3
+    )
+    fit(new_student(levels), course, work_folder(code) / "student.pt")
+
+
+def _gold(sentences: list[Sentence], profile: Profile) -> list[Example]:
+    return [emphasised(from_gold(sentence), profile.head_final) for sentence in sentences]
+
+
+def _from_contrast(contrast: Contrast, head_final: bool, rng: random.Random) -> Example:
+    """Only the arcs and tags that the frame gives are targets."""
+    example = unlabelled(contrast.sentence.forms[: -1 if rng.random() < 0.1 else None])
+    example.heads[contrast.noun, 0], example.weights[contrast.noun, 0] = (
+        contrast.head,
+        PHRASE_WEIGHT,
+    )
+    verb, other = sorted((contrast.head, contrast.rival))
+    example.labels[verb, TAG] = LABELS["tags"].index("VERB")
+    if not head_final:
+        for word, head in ((other, verb), (contrast.marker, contrast.noun)):
+            example.heads[word, 0], example.weights[word, 0] = head, 1
+        example.labels[contrast.marker, RELATION] = CASE
+        example.labels[contrast.noun, RELATION] = LABELS["relations"].index(
+            "obl" if contrast.head == verb else "nmod"
+        )
+    return example

@@ -1,0 +1,201 @@
+"""Fits the few weights of `combined`, on sentences that no network has trained on."""
+
+import logging
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+from scipy import optimize
+
+from ppattach.analysis.analyser import Analyser
+from ppattach.analysis.tokens import Tokeniser
+from ppattach.choice import questions_of
+from ppattach.evaluation.cases import gold_cases, overlap, span_of
+from ppattach.evaluation.quadruples import read_quadruples
+from ppattach.evidence.sources import Evidence
+from ppattach.languages.profile import load_profile
+from ppattach.methods.calvo_gelbukh import exact_phrases
+from ppattach.methods.combined import phrase_lifts, softmax
+from ppattach.methods.ratios import ratios
+from ppattach.methods.signals import Signals
+from ppattach.methods.verdict import Question
+from training.algebra import fit_softmax
+from training.contrasts import contrasts
+from training.data import data_folder, dictionary, work_folder
+from training.pack import seal, write_record
+from training.position import LENDERS
+from training.treebanks import tuning_set
+
+COUNTS = ("pair", "triple", "class")
+SIMILAR = (
+    "similar_nouns",
+    "similar_nouns_class",
+    "similar_heads",
+    "similar_heads_pair",
+    "likeness",
+)
+ENGLISH = ("english_pair", "english_triple", "english_class")
+SIGNALS = dict.fromkeys(("es", "en", "eu"), (*COUNTS, *SIMILAR))
+CONTRAST_IMPORTANCE = 0.5
+# No labelled text of a user's domain exists to fit these on. A shift in how often a head takes
+# a marker would count in full if the counts were gold; they are our own parses, so it counts less.
+OWN = {"own_pair": 0.7, "own_triple": 0.3, "own_class": 0.3}
+
+
+@dataclass
+class Sample:
+    analyser: Analyser
+    evidence: Evidence
+    questions: list[Question]
+    answers: list[int | None]  # the right word, if it is a candidate
+    importance: list[float]
+
+    def columns(self, names: tuple[str, ...]) -> np.ndarray:
+        signals = Signals(self.questions, self.evidence, self.analyser.network)
+        return np.stack([signals.value(name) for name in names], 1)
+
+    @property
+    def sizes(self) -> np.ndarray:
+        return np.array([len(phrase.candidates) for _, phrase in self.questions])
+
+    @property
+    def marks(self) -> np.ndarray:
+        rows = zip(self.questions, self.answers, self.importance, strict=True)
+        return np.array(
+            [
+                weight * (word == answer)
+                for q, answer, weight in rows
+                for word in q.phrase.candidates
+            ]
+        )
+
+
+def fit_weights(code: str) -> None:
+    sample = text_sample(code)
+    text = fit(sample, SIGNALS[code])
+    weights = {"text": text | OWN | _phrase_weight(sample)}
+    if code == "en":
+        sample = quadruple_sample()
+        chosen = fit(sample, ("verb", *COUNTS, *SIMILAR))
+        weights["choose"] = chosen | OWN | _phrase_weight(sample)
+    if code in LENDERS:
+        shared = {name: weight for name, weight in weights["text"].items() if name == "phrases"}
+        weights["packless"] = (
+            fit(packless_sample(code), ENGLISH) | {n: w / 2 for n, w in OWN.items()} | shared
+        )
+    logging.info("%s: %s", code, weights)
+    write_record(code, "weights.json", weights)
+    seal(code)
+
+
+def fit(sample: Sample, signals: tuple[str, ...]) -> dict[str, float]:
+    """Evidence may not count against a head, and a signal whose weight is 0 is left out."""
+    names = ("structure", *signals)
+    matrix, bounds = (
+        sample.columns(names),
+        [(None if name == "verb" else 0, None) for name in names],
+    )
+    weights = fit_softmax(matrix, sample.sizes, sample.marks, penalty=8.0, bounds=bounds)
+    weights *= _temperature(matrix @ weights, sample)
+    return {
+        name: round(w, 3) for name, w in zip(names, weights.tolist(), strict=True) if abs(w) >= 0.02
+    }
+
+
+def _temperature(scores: np.ndarray, sample: Sample) -> float:
+    """The scale that makes the top probability honest, also where no candidate is right."""
+    sizes, starts = sample.sizes, np.cumsum(sample.sizes) - sample.sizes
+    is_top = scores == np.repeat(np.maximum.reduceat(scores, starts), sizes)
+    right = np.add.reduceat(sample.marks * is_top, starts) > 0
+
+    def loss(scale: float) -> float:
+        top = np.maximum.reduceat(softmax(scale * scores, sizes), starts)
+        return float((top - right) ** 2 @ sample.importance)
+
+    return optimize.minimize_scalar(loss, bounds=(0.3, 2), method="bounded").x
+
+
+def _phrase_weight(sample: Sample) -> dict[str, float]:
+    """What exact phrases from a user's source are worth, going by the pack's own table."""
+    profile = sample.analyser.profile
+    if profile.head_final:
+        return {}
+    found = ratios(
+        sample.questions, sample.evidence.phrases()[0], partial(exact_phrases, profile=profile)
+    )
+    lifts = np.concatenate(
+        [phrase_lifts(f) if f else np.zeros(n) for f, n in zip(found, sample.sizes, strict=True)]
+    )
+    # Against structure alone: a user's source is new text, unlike the pack's two tables.
+    matrix = np.stack([sample.columns(("structure",))[:, 0], lifts], 1)
+    return {
+        "phrases": round(
+            float(fit_softmax(matrix, sample.sizes, sample.marks, 8.0, [(0, None)] * 2)[1]), 3
+        )
+    }
+
+
+def text_sample(code: str) -> Sample:
+    """The tuning treebank from raw text, and the tuning contrasts."""
+    analyser = Analyser(load_profile(code))
+    sample, tokeniser = (
+        Sample(analyser, Evidence(analyser.profile, analyser.pack), [], [], []),
+        Tokeniser(analyser.profile),
+    )
+    golds, pairs = tuning_set(code), contrasts(code, "tune")
+    _add_treebank(sample, golds, [tokeniser.sentence(gold.text) for gold in golds])
+    analyser.parse([pair.sentence for pair in pairs])
+    for pair in pairs:
+        for phrase in analyser.phrases(pair.sentence):
+            if phrase.noun == pair.noun:
+                _add(sample, Question(pair.sentence, phrase), pair.head, CONTRAST_IMPORTANCE)
+    return sample
+
+
+def packless_sample(code: str) -> Sample:
+    """The tuning treebank's tags, read as if the language had no pack."""
+    profile = replace(load_profile(code), path=work_folder(code) / "profile.toml")
+    sample, golds = (
+        Sample(Analyser(profile), Evidence(profile, None, dictionary=dictionary(code)), [], [], []),
+        tuning_set(code),
+    )
+    _add_treebank(sample, golds, [replace(gold) for gold in golds])
+    return sample
+
+
+def quadruple_sample() -> Sample:
+    analyser = Analyser(load_profile("en"))
+    evidence, found = (
+        Evidence(analyser.profile, analyser.pack),
+        list(read_quadruples(data_folder() / "benchmarks" / "rrr-devset.txt")),
+    )
+    choices = [([(q.verb, "VERB"), (q.object, "NOUN")], q.marker, q.noun) for q in found]
+    return Sample(
+        analyser,
+        evidence,
+        questions_of(choices, analyser, None),
+        [int(not q.to_verb) for q in found],
+        [1.0] * len(found),
+    )
+
+
+def _add_treebank(sample: Sample, golds: list, inputs: list) -> None:
+    profile = sample.analyser.profile
+    sample.analyser.parse(inputs)
+    for gold, sentence in zip(golds, inputs, strict=True):
+        keys = [
+            (span_of(sentence, p.noun if profile.head_final else p.marker_first), p)
+            for p in sample.analyser.phrases(sentence)
+        ]
+        for case in gold_cases(gold, profile):
+            if phrase := next((p for key, p in keys if overlap(key, case.key)), None):
+                answer = next(
+                    (w for w in phrase.candidates if overlap(span_of(sentence, w), case.head)), None
+                )
+                _add(sample, Question(sentence, phrase), answer, 1.0)
+
+
+def _add(sample: Sample, question: Question, answer: int | None, importance: float) -> None:
+    sample.questions.append(question)
+    sample.answers.append(answer)
+    sample.importance.append(importance)
