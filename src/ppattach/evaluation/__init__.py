@@ -1,0 +1,1 @@
+"""Scoring methods against treebanks and lists of quadruples."""

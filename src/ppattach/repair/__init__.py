@@ -1,0 +1,1 @@
+"""Moves the phrases that a parser has surely misattached."""
