@@ -1,0 +1,61 @@
+"""The command line. Each command imports what it needs when it runs, to start quickly."""
+
+import io
+import logging
+import sys
+from typing import NoReturn
+
+import typer
+
+from ppattach.cli.attach import attach
+from ppattach.cli.count import count, import_counts
+from ppattach.cli.evaluate import evaluate
+from ppattach.cli.index import index
+from ppattach.cli.repair import repair
+from ppattach.cli.serve import serve
+from ppattach.errors import PpattachError, ServiceError
+from ppattach.formats.records import printable
+
+app = typer.Typer(
+    help="Which word does this prepositional phrase belong to?",
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (attach, repair, index, count, evaluate, serve):
+    app.command()(command)
+app.command("import")(import_counts)
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(printable(record.getMessage()), file=sys.stderr)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
+    logger = logging.getLogger("ppattach")
+    logger.setLevel(logging.INFO)
+    logger.addHandler(_Messages())
+    try:
+        status = app(sys.argv[1:] or ["--help"], prog_name="ppattach", standalone_mode=False)
+        sys.stdout.flush()
+    except typer.TyperException as error:
+        _fail(f"{error.format_message()} See --help.", 2)
+    except PpattachError as error:
+        _fail(str(error), 1 if isinstance(error, ServiceError) else 2)
+    except OSError as error:
+        cause = (
+            f"{error.filename}: {error.strerror}"
+            if error.filename
+            else error.strerror or str(error)
+        )
+        _fail(f"{cause}; check the path and the free space, then run the command again", 2)
+    sys.exit(status)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    print(f"ppattach: {printable(message)}", file=sys.stderr)
+    sys.exit(status)
