@@ -18,7 +18,12 @@ class Recipe:
     labelled_words: int
     teacher_words: int  # words seen in training, repeats included
     student_words: int
+    doubtful_words: int  # labelled in the second round
+    refining_words: int
     parsed_words: int  # at most, from any one corpus, for the relation counts
+    first_round: float = 1  # the share of `student_words` seen before the second round
+    dropout: float = 0.1  # in the first round, like `temperature`
+    temperature: float = 1
     phrase_cutoff: int = 2  # the packs leave out what is rarer
     relation_cutoff: int = 2
     small_treebanks: bool = True  # so the teacher learns from the marked prose too
@@ -45,7 +50,10 @@ RECIPES = {
         labelled_words=900_000,
         teacher_words=1_600_000,
         student_words=10_500_000,
-        parsed_words=5_000_000,
+        first_round=0.5,
+        doubtful_words=620_000,
+        refining_words=6_000_000,
+        parsed_words=2_600_000,
     ),
     "en": Recipe(
         encoder="FacebookAI/roberta-base",
@@ -64,7 +72,10 @@ RECIPES = {
         labelled_words=950_000,
         teacher_words=1_300_000,
         student_words=10_500_000,
-        parsed_words=10_000_000,
+        first_round=0.7,
+        doubtful_words=950_000,
+        refining_words=7_000_000,
+        parsed_words=7_500_000,
         small_treebanks=False,
     ),
     "eu": Recipe(
@@ -86,6 +97,10 @@ RECIPES = {
         labelled_words=330_000,
         teacher_words=900_000,
         student_words=4_000_000,
+        dropout=0.2,
+        temperature=1.6,
+        doubtful_words=0,
+        refining_words=0,
         parsed_words=1_000_000,
         relation_cutoff=1,
     ),

@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from ppattach.analysis.tokens import Tokeniser
+from ppattach.batches import batched
 from ppattach.languages.profile import load_profile
 from ppattach.sentence import Sentence
 from training.data import RECIPES, work_folder
 from training.encoder import Encoder
 from training.prose import marked_prose
-from training.sampling import sample
+from training.sampling import doubtful_sample, sample
 from training.treebanks import teacher_sets
 
 LAYERS, AVERAGED = 8, 3  # the middle layers know the most syntax
@@ -19,12 +20,17 @@ CHUNK = 1000  # sentences in a file, so that a stopped run loses little
 
 
 def raw_sets(code: str) -> dict[str, list[Sentence]]:
-    tokeniser, texts = Tokeniser(load_profile(code)), sample(code)
+    return _chunks(code, "raw", sample(code))
+
+
+def doubtful_sets(code: str) -> dict[str, list[Sentence]]:
+    return _chunks(code, "doubtful", doubtful_sample(code))
+
+
+def _chunks(code: str, name: str, texts: list[str]) -> dict[str, list[Sentence]]:
+    sentences = map(Tokeniser(load_profile(code)).sentence, texts)
     return {
-        f"raw-{start // CHUNK:03}": [
-            tokeniser.sentence(text) for text in texts[start : start + CHUNK]
-        ]
-        for start in range(0, len(texts), CHUNK)
+        f"{name}-{n:03}": chunk for n, chunk in enumerate(batched(sentences, lambda _: 1, CHUNK))
     }
 
 
@@ -39,6 +45,10 @@ def encode_gold(code: str) -> None:
 
 def encode_raw(code: str) -> None:
     _encode(code, raw_sets(code))
+
+
+def encode_doubtful(code: str) -> None:
+    _encode(code, doubtful_sets(code))
 
 
 def _encode(code: str, sets: dict[str, list[Sentence]]) -> None:

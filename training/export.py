@@ -4,7 +4,6 @@ import numpy as np
 import torch
 
 from ppattach.analysis.network import WINDOW, start_session
-from ppattach.languages.profile import load_profile
 from training.data import work_folder
 from training.model import Parser
 from training.pack import pack_folder, seal, write_record
@@ -26,7 +25,8 @@ class Inference(torch.nn.Module):
 def export_network(code: str) -> None:
     vocabulary, levels = load_vectors(code)
     network, folder = new_student(levels).eval(), pack_folder(code)
-    weights = torch.load(work_folder(code) / "student.pt")[1][0]
+    checkpoints = (work_folder(code) / name for name in ("refined.pt", "student.pt"))
+    weights = torch.load(next(path for path in checkpoints if path.exists()))[1][0]
     network.load_state_dict(
         {k.removeprefix("network."): v for k, v in weights.items() if k.startswith("network.")}
     )
@@ -37,11 +37,7 @@ def export_network(code: str) -> None:
     high, low = np.hsplit(levels, 2)
     np.save(folder / "vectors.npy", high << 4 | low)
     write_record(code, "words.json.gz", vocabulary.words)
-    write_record(
-        code,
-        "network.json",
-        {"embedding_step": step, "projective": not load_profile(code).head_final},
-    )
+    write_record(code, "network.json", {"embedding_step": step})
     seal(code)
 
 

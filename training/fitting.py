@@ -42,25 +42,35 @@ class Course:
     words: int
     batch_words: int
     rate: float
+    stop: float = 1  # the share of the words after which training ends
+    imitation: float = 1  # the weight of matching the teacher's states
 
 
-def fit(network: Network, course: Course, checkpoint: Path) -> None:
+def fit(network: Network, course: Course, checkpoint: Path, start: Path | None = None) -> None:
     """Train until the course's words are seen, going on from the checkpoint if there is one."""
     torch.set_flush_denormal(True)
     modules = nn.ModuleDict({"network": network, "imitator": _imitator(network, course)})
     optimisers = _optimisers(modules, course.rate)
     parts, seen = [modules, *optimisers], 0
+    if start:
+        modules.load_state_dict(torch.load(start)[1][0])
     if checkpoint.exists():
         seen, states = torch.load(checkpoint)
         for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
     features, rng = cache(course.vocabulary.features), random.Random(seen)
     batches, losses = _endless(course, rng), []
-    while seen < course.words:
+    while seen < course.stop * course.words:
         examples = next(batches)
         modules.train()
         losses.append(
-            _step(modules, optimisers, tensors(examples, features, rng), seen / course.words)
+            _step(
+                modules,
+                optimisers,
+                tensors(examples, features, rng),
+                seen / course.words,
+                course.imitation,
+            )
         )
         before, seen = seen, seen + sum(len(example.forms) for example in examples)
         if before * REPORTS // course.words < seen * REPORTS // course.words:
@@ -146,8 +156,9 @@ def _step(
     optimisers: list[torch.optim.Optimizer],
     batch: dict[str, Tensor],
     progress: float,
+    imitation: float,
 ) -> float:
-    loss = _loss(modules, batch)
+    loss = _loss(modules, batch, imitation)
     for weight in modules.parameters():
         weight.grad = torch.zeros_like(weight) if weight.grad is None else weight.grad.zero_()
     loss.backward()
@@ -159,7 +170,7 @@ def _step(
     return loss.item()
 
 
-def _loss(modules: nn.ModuleDict, batch: dict[str, Tensor]) -> Tensor:
+def _loss(modules: nn.ModuleDict, batch: dict[str, Tensor], imitation: float) -> Tensor:
     states = modules["network"](batch)
     arcs, scores = modules["network"].parser.scores(states, batch["padding"])
     loss = -(arcs.gather(2, batch["heads"]) * batch["weights"]).sum()
@@ -173,7 +184,10 @@ def _loss(modules: nn.ModuleDict, batch: dict[str, Tensor]) -> Tensor:
         loss += PHRASE_WEIGHT * _pin_loss(arcs, scores, batch["pins"])
     if "states" in batch:
         known = batch["states"][..., 0] != 0
-        loss += ((modules["imitator"](states) - batch["states"]).square().mean(-1) * known).sum()
+        loss += (
+            imitation
+            * ((modules["imitator"](states) - batch["states"]).square().mean(-1) * known).sum()
+        )
     return loss / (~batch["padding"]).sum()
 
 

@@ -4,17 +4,21 @@ import math
 import random
 import re
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 import sentencex
 
+from ppattach.analysis.analyser import Analyser
 from ppattach.analysis.tokens import Tokeniser
+from ppattach.batches import batched
 from ppattach.formats.files import read_lines
 from ppattach.languages.profile import Profile, load_profile
 from training.data import RECIPES, corpora, work_folder
 from training.treebanks import training_sets
 
 POOL = 12  # words looked at for each word chosen
+DOUBT_POOL = 4
 _PERIOD_SPELLING = {"á": "a", "ó": "o", "é": "e", "fué": "fue", "dió": "dio", "vió": "vio"}
 _PERIOD_WORD = re.compile(rf"\b(?:{'|'.join(_PERIOD_SPELLING)})\b")
 
@@ -25,31 +29,61 @@ def modernised(text: str) -> str:
 
 
 def sample(code: str) -> list[str]:
-    """Shuffled sentences: from each corpus, half at random and half most like the treebanks."""
+    """The first round's sentences, shuffled."""
     path = work_folder(code) / "sample.txt"
     if not path.exists():
-        recipe, profile, rng = RECIPES[code], load_profile(code), random.Random(0)
-        sentences = (s for found in training_sets(code).values() for s in found)
-        target = Counter(_kind(form) for sentence in sentences for form in sentence.forms)
-        chosen = []
-        for corpus in corpora(code):
-            words = int(recipe.labelled_words * recipe.shares.get(corpus.name.split(".")[0], 0))
-            chosen += _choose(_pool(corpus, profile, words * POOL, rng), target, words)
+        rng = random.Random(0)
+        chosen = [
+            text
+            for found in _by_corpus(code, RECIPES[code].labelled_words, POOL, rng)
+            for text in found
+        ]
         rng.shuffle(chosen)
         # Headlines and typed queries have no full stop.
         chosen = [text.rstrip(". ") if rng.random() < 0.07 else text for text in chosen]
         path.write_text("\n".join(chosen), encoding="utf-8")
-    return path.read_text(encoding="utf-8").split("\n")
+    return path.read_text(encoding="utf-8").splitlines()
+
+
+def doubtful_sample(code: str) -> list[str]:
+    """The second round's: new sentences whose phrases the first student is least sure of."""
+    path = work_folder(code) / "doubtful.txt"
+    if not path.exists():
+        analyser, old, chosen = Analyser(load_profile(code)), set(sample(code)), []
+        for found in _by_corpus(
+            code, RECIPES[code].doubtful_words * DOUBT_POOL, 3, random.Random(1)
+        ):
+            chosen += _most_doubtful([text for text in found if text not in old], analyser)
+        path.write_text("\n".join(chosen), encoding="utf-8")
+    return path.read_text(encoding="utf-8").splitlines()
+
+
+def _most_doubtful(texts: list[str], analyser: Analyser) -> list[str]:
+    doubts, sentences = {}, map(Tokeniser(analyser.profile).sentence, texts)
+    for batch in batched(sentences, len, 20_000):
+        analyser.parse(batch)
+        for sentence in batch:
+            chances = (max(phrase.candidates.values()) for phrase in analyser.phrases(sentence))
+            # Capped, or lists and fragments that nobody can parse would come first.
+            doubts[sentence.text] = sum(min(1 - chance, 0.4) for chance in chances) / (
+                len(sentence) + 4
+            )
+    return sorted(doubts, key=lambda text: -doubts[text])[: len(doubts) // DOUBT_POOL]
+
+
+def _by_corpus(code: str, words: int, pool: int, rng: random.Random) -> Iterator[list[str]]:
+    """From each corpus its share: half at random, and half most like the treebanks."""
+    sentences = (s for found in training_sets(code).values() for s in found)
+    target = Counter(_kind(form) for sentence in sentences for form in sentence.forms)
+    for corpus in corpora(code):
+        share = int(words * RECIPES[code].shares.get(corpus.name.split(".")[0], 0))
+        yield _choose(_pool(corpus, load_profile(code), share * pool, rng), target, share)
 
 
 def _kind(form: str) -> str:
-    return (
-        "0" * len(form)
-        if form.isdigit()
-        else "Name"
-        if form[0].isupper() and len(form) > 4
-        else form
-    )
+    if form.isdigit():
+        return "0" * len(form)
+    return "Name" if form[0].isupper() and len(form) > 4 else form
 
 
 def _pool(corpus: Path, profile: Profile, words: int, rng: random.Random) -> dict[str, list[str]]:

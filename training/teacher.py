@@ -7,12 +7,13 @@ import numpy as np
 import torch
 
 from ppattach.analysis.network import dequantised
-from ppattach.analysis.trees import marginals
 from ppattach.languages.profile import load_profile
+from ppattach.sentence import Sentence
 from training.data import RECIPES, work_folder
-from training.encoding import encoded, raw_sets
+from training.encoding import encoded
 from training.examples import KEPT_HEADS, Example, emphasised, from_gold, unlabelled
 from training.fitting import Course, fit, predictions
+from training.marginals import marginals
 from training.model import Network
 from training.prose import marked_prose
 from training.treebanks import teacher_sets
@@ -43,10 +44,10 @@ def train_teacher(code: str) -> Network:
     return network
 
 
-def labelled(code: str) -> list[Example]:
-    """The raw text and the marked prose, with the teacher's labels and states."""
+def labelled(code: str, texts: dict[str, list[Sentence]], temperature: float = 1) -> list[Example]:
+    """Encoded text and the marked prose, with the teacher's labels and states."""
     head_final = load_profile(code).head_final
-    sets = {name: [unlabelled(s.forms) for s in found] for name, found in raw_sets(code).items()}
+    sets = {name: [unlabelled(s.forms) for s in found] for name, found in texts.items()}
     teacher, features = train_teacher(code), cache(load_vectors(code)[0].features)
     examples = []
     for name, found in (sets | _prose(code)).items():
@@ -59,8 +60,15 @@ def labelled(code: str) -> list[Example]:
             for column in arrays:
                 for example, rows in zip(found, _split(arrays[column], found), strict=True):
                     setattr(example, column, rows)
-        examples += [emphasised(example, head_final) for example in found]
+        examples += [emphasised(_softened(example, temperature), head_final) for example in found]
     return examples
+
+
+def _softened(example: Example, temperature: float) -> Example:
+    """The teacher is too sure of itself, which hides what it thinks of the other heads."""
+    weights = example.weights ** (1 / temperature)
+    example.weights = weights / weights.sum(1, keepdims=True)
+    return example
 
 
 def _label(

@@ -17,7 +17,7 @@ from ppattach.languages.profile import load_profile
 from ppattach.methods.calvo_gelbukh import exact_phrases
 from ppattach.methods.combined import phrase_lifts, softmax
 from ppattach.methods.ratios import ratios
-from ppattach.methods.signals import Signals
+from ppattach.methods.signals import COUNTS, ENGLISH, SIMILAR, signals
 from ppattach.methods.verdict import Question
 from training.algebra import fit_softmax
 from training.contrasts import contrasts
@@ -26,15 +26,6 @@ from training.pack import seal, write_record
 from training.position import LENDERS
 from training.treebanks import tuning_set
 
-COUNTS = ("pair", "triple", "class")
-SIMILAR = (
-    "similar_nouns",
-    "similar_nouns_class",
-    "similar_heads",
-    "similar_heads_pair",
-    "likeness",
-)
-ENGLISH = ("english_pair", "english_triple", "english_class")
 SIGNALS = dict.fromkeys(("es", "en", "eu"), (*COUNTS, *SIMILAR))
 CONTRAST_IMPORTANCE = 0.5
 # No labelled text of a user's domain exists to fit these on. A shift in how often a head takes
@@ -51,8 +42,8 @@ class Sample:
     importance: list[float]
 
     def columns(self, names: tuple[str, ...]) -> np.ndarray:
-        signals = Signals(self.questions, self.evidence, self.analyser.network)
-        return np.stack([signals.value(name) for name in names], 1)
+        values = signals(self.questions, self.evidence, self.analyser.network, names).values
+        return np.stack([values[name] for name in names], 1)
 
     @property
     def sizes(self) -> np.ndarray:
@@ -88,9 +79,9 @@ def fit_weights(code: str) -> None:
     seal(code)
 
 
-def fit(sample: Sample, signals: tuple[str, ...]) -> dict[str, float]:
+def fit(sample: Sample, chosen: tuple[str, ...]) -> dict[str, float]:
     """Evidence may not count against a head, and a signal whose weight is 0 is left out."""
-    names = ("structure", *signals)
+    names = ("structure", *chosen)
     matrix, bounds = (
         sample.columns(names),
         [(None if name == "verb" else 0, None) for name in names],

@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 
 from ppattach.analysis.features import UNKNOWN, Vocabulary
 from ppattach.analysis.labels import LABELS
-from ppattach.analysis.trees import best_tree, marginals
+from ppattach.analysis.trees import best_tree
 from ppattach.languages.pack import Pack
 from ppattach.sentence import OPTIONS, ROOT, Sentence
 
 VECTOR_STEP = 0.36  # between the 16 levels of a stored value, in standard deviations
 WINDOW = 128  # a longer sentence is read in parts, so that cost stays linear
-_BUCKET = 6  # windows are padded to a multiple of this, to share the work on their trees
+_BUCKET = 16  # windows are padded to a multiple of this, to be decoded together
 _NAMES = [np.array(values, object) for values in LABELS.values()]
 
 
@@ -103,13 +103,11 @@ class Network:
     ) -> NDArray[np.float32]:
         """[window, word, head] probabilities. The labels are written into `labels`."""
         scores = np.full((len(windows), width, width), -50, np.float32)
-        # Each padding word hangs from the word before it, which constrains nothing.
-        scores[:, np.arange(1, width), np.arange(width - 1)] = 0
         for index, (first, size, _) in enumerate(windows):
             # One at a time: int8 scales are taken from the input, and would differ with company.
             arcs, found = self._session.run(None, {"words": inputs[None, first : first + size]})
             scores[index, :size, :size], labels[first : first + size] = arcs[0], found[0]
-        return marginals(scores) if self._settings["projective"] else np.exp(scores)
+        return np.exp(scores)
 
 
 def _buckets(sentences: Sequence[Sentence]) -> dict[int, list[_Window]]:

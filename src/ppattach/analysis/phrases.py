@@ -28,29 +28,30 @@ def find_phrases(sentence: Sentence, profile: Profile) -> list[Phrase]:
 
 def _prepositional_phrases(sentence: Sentence, profile: Profile) -> Iterator[Phrase]:
     seen = set()
-    for word, relation in enumerate(sentence.relations):
+    for word in [word for word, r in enumerate(sentence.relations) if r in ("case", "mark")]:
         noun = sentence.heads[word]
-        if (
-            relation in ("case", "mark")
-            and noun > word
-            and noun not in seen
-            and _marks_noun(sentence, word)
-        ):
-            seen.add(noun)
+        if noun > word and noun not in seen and _marks_noun(sentence, word, profile):
             first, last, marker = _marker(sentence, word, profile)
-            anchor = noun
-            while first <= sentence.heads[anchor] <= last:  # "debido" heads "a la lluvia"
+            anchor = _first_conjunct(sentence, noun)
+            anchor = anchor if anchor in seen else noun
+            if first <= sentence.heads[anchor] <= last:  # "debido" heads "a la lluvia"
                 anchor = sentence.heads[anchor]
-            yield Phrase(noun, marker, first, last, _first_conjunct(sentence, anchor))
+            seen.add(noun)
+            yield Phrase(noun, marker, first, last, anchor)
 
 
-def _marks_noun(sentence: Sentence, word: int) -> bool:
+def _marks_noun(sentence: Sentence, word: int, profile: Profile) -> bool:
     """Tags and relations are predicted apart, so either can vouch for the phrase."""
     noun = sentence.heads[word]
-    is_argument = base(sentence.relations[noun]) in ARGUMENTS
     if sentence.relations[word] == "case":
-        return is_argument or sentence.tags[noun] not in ("VERB", "AUX")
-    return is_argument and sentence.tags[word] == "ADP" and sentence.tags[noun] in NOMINAL
+        return (
+            sentence.tags[noun] not in ("VERB", "AUX")
+            or base(sentence.relations[noun]) in ARGUMENTS
+        )
+    return (
+        sentence.tags[noun] in NOMINAL
+        and preposition(sentence.forms[word], profile) in profile.markers
+    )
 
 
 def _marker(sentence: Sentence, word: int, profile: Profile) -> tuple[int, int, str]:
