@@ -38,7 +38,7 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", newline="")
     logger = logging.getLogger("ppattach")
     logger.setLevel(logging.INFO)
-    logger.addHandler(_Messages())
+    logger.handlers = [_Messages()]
     try:
         status = app(sys.argv[1:] or ["--help"], prog_name="ppattach", standalone_mode=False)
         sys.stdout.flush()

@@ -56,8 +56,8 @@ def attach(
     """Find each phrase and the word that it belongs to."""
     if text is not None and files:
         raise PpattachError("give files or -t, not both")
-    frozen = tuple(options.load_arguments(context).items())
-    resolver = _resolver(frozen)
+    settings = options.load_arguments(context)
+    resolver = load(**settings)
     if workers > 1 and resolver.evidence.remote:
         raise PpattachError("a web service has one rate limit for all processes; drop --workers")
     sentences = (
@@ -70,29 +70,26 @@ def attach(
         "jsonl": json_lines,
         "tsv": tsv_lines,
     }
-    results = _results(partial(_work, frozen, renders[style]), resolver.batches(sentences), workers)
-    _print(results, TSV_HEADER if style == "tsv" else "")
+    batches, header = resolver.batches(sentences), TSV_HEADER if style == "tsv" else ""
+    if workers == 1:
+        _print((_work(resolver, renders[style], batch) for batch in batches), header)
+        return
+    with process_pool(workers) as pool:
+        work = partial(_work_elsewhere, tuple(settings.items()), renders[style])
+        _print(in_order(pool, work, batches, 2 * workers), header)
+
+
+def _work(resolver: Resolver, render: Render, batch: list[Sentence]) -> tuple[int, str]:
+    return sum(map(len, batch)), render(resolver.resolve(batch))
+
+
+def _work_elsewhere(settings: Frozen, render: Render, batch: list[Sentence]) -> tuple[int, str]:
+    return _work(_workers_resolver(settings), render, batch)
 
 
 @lru_cache(1)
-def _resolver(settings: Frozen) -> Resolver:
+def _workers_resolver(settings: Frozen) -> Resolver:
     return load(**dict(settings))
-
-
-def _work(settings: Frozen, render: Render, batch: list[Sentence]) -> tuple[int, str]:
-    return sum(map(len, batch)), render(_resolver(settings).resolve(batch))
-
-
-def _results(
-    work: Callable[[list[Sentence]], tuple[int, str]],
-    batches: Iterable[list[Sentence]],
-    workers: int,
-) -> Iterator[tuple[int, str]]:
-    if workers == 1:
-        yield from map(work, batches)
-    else:
-        with process_pool(workers) as pool:
-            yield from in_order(pool, work, batches, 2 * workers)
 
 
 def _print(results: Iterable[tuple[int, str]], header: str) -> None:

@@ -78,7 +78,8 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
             figures = scores[part]
             gain = _with_interval(figures, "gain", "+") if "gain" in figures else ""
             rates = f"{figures['coverage']:8.1f}{figures['precision']:11.1f}"
-            yield f"  {method:{width}}{rates}  {_with_interval(figures, 'accuracy'):19}{gain}".rstrip()
+            accuracy = _with_interval(figures, "accuracy")
+            yield f"  {method:{width}}{rates}  {accuracy:19}{gain}".rstrip()
         yield ""
     yield f"{'accuracy by marker':20}{'cases':>7}" + "".join(
         f"{method:>{width}}" for method in methods

@@ -1,4 +1,4 @@
-"""An index that `ppattach index` has built: see docs/formats.md."""
+"""An index that `ppattach index` has built: see docs/architecture.md."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from ppattach.errors import PpattachError
@@ -15,7 +15,7 @@ from ppattach.evidence.services import SCHEMES, open_service
 from ppattach.evidence.similar import Similar
 from ppattach.evidence.source import CountSource
 from ppattach.evidence.triples import Triples
-from ppattach.languages.pack import Pack, built_in_pack
+from ppattach.languages.pack import Pack
 from ppattach.languages.profile import Profile, load_profile
 
 Location = str | Path
@@ -57,7 +57,7 @@ class Evidence:
 
     @cached_property
     def pack_relations(self) -> Relations | None:
-        return _pack_relations(self.pack) if self.pack else None
+        return _pack_relations(self.profile.path) if self.pack else None
 
     @cached_property
     def similar(self) -> Similar | None:
@@ -65,7 +65,7 @@ class Evidence:
 
     @cached_property
     def english(self) -> Relations:
-        return self._english or _pack_relations(built_in_pack("en"))
+        return self._english or _pack_relations(load_profile("en").path)
 
     @cached_property
     def dictionary(self) -> Dictionary | None:
@@ -104,7 +104,9 @@ class Evidence:
             self.without_relations.append(source)
 
 
-def _pack_relations(pack: Pack) -> Relations:
+@cache  # the English table also serves the other languages
+def _pack_relations(profile_path: Path) -> Relations:
+    pack = Pack(load_profile(profile_path))
     cutoff = pack.record("cutoffs.json")["relations"]
     return Relations(Triples.load_packed(pack.path("relations.npz")), pack.name, cutoff)
 

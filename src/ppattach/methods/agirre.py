@@ -97,7 +97,7 @@ def _information(
     head_ids, noun_ids = table.word_ids(heads), table.word_ids(nouns)
     links = table.link_ids(f"{word_class} {marker}" for marker in markers)
     found = Association(
-        table, table.link_ids([word_class]), head_ids[None], links[None], noun_ids[None]
+        english, table.link_ids([word_class]), head_ids[None], links[None], noun_ids[None]
     )
     note = " + ".join(f"({', '.join(names) or '?'})" for names in translations)
     if not found.triples.any():
@@ -110,9 +110,7 @@ def _information(
         * float(total)
         / (float(found.totals.sum()) * float(phrase_count))
     )
-    return Option(
-        word, score, evidence=found.commonest(english, "english", SHOWN_TRIPLES)[0], note=note
-    )
+    return Option(word, score, evidence=found.commonest("english", SHOWN_TRIPLES)[0], note=note)
 
 
 def _candidates(question: Question, profile: Profile) -> list[int]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ppattach.attachment import Count
 from ppattach.evidence.relations import PARSED, Relations
-from ppattach.evidence.triples import ANY, Ints, Triples
+from ppattach.evidence.triples import ANY, Ints
 
 Floats = NDArray[np.floating[Any]]
 
@@ -26,9 +26,9 @@ class Association:
     """
 
     def __init__(
-        self, table: Triples, classes: Ints, heads: Ints, links: Ints, nouns: Ints
+        self, relations: Relations, classes: Ints, heads: Ints, links: Ints, nouns: Ints
     ) -> None:
-        self._table, self._classes = table, classes
+        self._relations, self._table, self._classes = relations, relations.table, classes
         self._heads, self._links, self._nouns = heads, links, nouns
 
     @cached_property
@@ -76,9 +76,9 @@ class Association:
         share = self.link_totals.sum(1) / (self._count(ANY, every_link, ANY).sum(1) + 1)
         return lift(self.noun_totals.sum((1, 2)), everywhere * share)
 
-    def commonest(self, relations: Relations, kind: str, limit: int) -> list[list[Count]]:
+    def commonest(self, kind: str, limit: int) -> list[list[Count]]:
         """Each row's largest triple counts, under their own words."""
-        table = self._table
+        relations, table = self._relations, self._table
         found: list[list[Count]] = [[] for _ in self._heads]
         places = np.nonzero(self.triples)
         counts = self.triples[places]

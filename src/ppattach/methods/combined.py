@@ -17,7 +17,7 @@ from ppattach.languages.profile import Profile
 from ppattach.methods.association import Floats, lift
 from ppattach.methods.calvo_gelbukh import exact_phrases
 from ppattach.methods.ratios import Ratio, ratios
-from ppattach.methods.signals import Signals
+from ppattach.methods.signals import signals
 from ppattach.methods.verdict import Option, Question, Verdict
 from ppattach.sentence import Phrase
 
@@ -33,17 +33,10 @@ def combined(
 ) -> list[Verdict]:
     if not questions:
         return []
-    signals = Signals(questions, evidence, network)
-    names = [name for name in weights if _is_available(name, evidence)]
-    scores = sum(weights[name] * signals.value(name) for name in names) + np.zeros(
-        len(signals.rows.heads)
-    )
-    columns = zip(
-        scores.tolist(),
-        softmax(scores, signals.rows.sizes).tolist(),
-        signals.evidence(names),
-        strict=True,
-    )
+    values, counts = signals(questions, evidence, network, weights)
+    scores = np.sum([weights.get(name, 0) * value for name, value in values.items()], axis=0)
+    chances = softmax(scores, [len(phrase.candidates) for _, phrase in questions])
+    columns = zip(scores.tolist(), chances.tolist(), counts, strict=True)
     verdicts = [
         _verdict(
             [
@@ -77,12 +70,6 @@ def phrase_lifts(found: list[Ratio]) -> Floats:
     """Each head's exact-phrase hits, against what its frequency alone would give."""
     hits, totals = np.array([(ratio.hits, ratio.total) for ratio in found], float).T
     return np.clip(lift(hits, totals * hits.sum() / max(totals.sum(), 1)), -3, 3)
-
-
-def _is_available(name: str, evidence: Evidence) -> bool:
-    if name.startswith("own_"):
-        return bool(evidence.named_relations)
-    return evidence.dictionary is not None if name.startswith("english_") else name != "phrases"
 
 
 def _verdict(options: list[Option]) -> Verdict:
