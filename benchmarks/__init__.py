@@ -1,0 +1,1 @@
+"""Measurements for docs/results.md. Run them as `python -m benchmarks.NAME`."""

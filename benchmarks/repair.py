@@ -1,0 +1,69 @@
+"""What repair does to spaCy's parses and to gold trees. The models must be importable here."""
+
+from pathlib import Path
+
+import spacy
+
+import ppattach
+from benchmarks import spacy_peer
+from benchmarks.common import SPACY_MODELS, print_table
+from benchmarks.gold import TESTS, Gold, from_treebank
+from ppattach.evaluation.cases import Outcome
+from ppattach.formats.conllu import parse_blocks, read_blocks
+from ppattach.repair.treebank import repaired
+from training.data import treebank
+
+
+def row(name: str, gold: Gold, before: list[Outcome], after: list[Outcome]) -> list[object]:
+    changes = [new.right - old.right for old, new in zip(before, after, strict=True)]
+    return [
+        name,
+        gold.summary(before)["accuracy"],
+        gold.summary(after)["accuracy"],
+        changes.count(1),
+        changes.count(-1),
+    ]
+
+
+def through_conllu(code: str, gold: Gold, docs: list) -> list[Outcome]:
+    lines, blocks = [], parse_blocks(spacy_peer.conllu(docs), "spaCy")
+    for number, (block, _) in enumerate(repaired(ppattach.load(code), blocks)):
+        s = block.parsed_sentence()
+        for word, noun in enumerate(s.heads):
+            if s.relations[word] in ("case", "mark") and s.heads[noun] >= 0:
+                lines.append(
+                    f"{number} {s.starts[word]} {s.ends[word]} {s.starts[s.heads[noun]]} "
+                    f"{s.ends[s.heads[noun]]}"
+                )
+    return gold.span_outcomes(lines)
+
+
+def parses(code: str, gold: Gold) -> list[list[object]]:
+    nlp = spacy.load(SPACY_MODELS[code], exclude=["ner"])
+    docs = list(spacy_peer.parse(nlp, gold.texts))
+    before, rows = gold.span_outcomes(spacy_peer.heads(docs)), []
+    if code == "es":
+        rows.append(row(f"{code}: ppattach repair", gold, before, through_conllu(code, gold, docs)))
+    docs = nlp.add_pipe("ppattach", config={"repair": True}).pipe(docs)
+    return [
+        *rows,
+        row(f"{code}: spaCy component", gold, before, gold.span_outcomes(spacy_peer.heads(docs))),
+    ]
+
+
+def gold_moves(code: str, path: Path) -> list[object]:
+    moves = sum(moved for _, moved in repaired(ppattach.load(code), read_blocks(path)))
+    return [path.name.split(".")[0], moves, 100 * moves / len(from_treebank(code, path).cases)]
+
+
+def main() -> None:
+    rows = [found for code in SPACY_MODELS for found in parses(code, from_treebank(code))]
+    print_table(["spaCy medium's parses", "before", "after", "fixes", "breaks"], rows)
+    print_table(
+        ["gold trees", "moved", "% of phrases"],
+        [gold_moves(code, treebank(name)) for code, name in TESTS.items()],
+    )
+
+
+if __name__ == "__main__":
+    main()

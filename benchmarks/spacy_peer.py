@@ -1,0 +1,75 @@
+"""spaCy's side of the benchmarks: spacy_peer.py MODEL heads|conllu LINES.txt
+
+Each line is one sentence. `heads` prints, for each preposition, the sentence's number and the
+spans of the preposition and of its phrase's head. It needs nothing but spaCy and the model.
+"""
+
+import sys
+from pathlib import Path
+
+import spacy
+
+
+def parse(nlp, lines):
+    def whole(line):
+        doc = nlp.make_doc(line)
+        for token in doc[1:]:
+            token.is_sent_start = False
+        return doc
+
+    return nlp.pipe(map(whole, lines), batch_size=64)
+
+
+def phrase_head(token):
+    """As Universal Dependencies has it, where the English scheme has "be" or a preposition."""
+    if token.doc.lang_ != "en":
+        return token.head.head if token.dep_ in ("case", "mark") else None
+    if token.pos_ not in ("ADP", "SCONJ") and token.dep_ not in ("prep", "agent"):
+        return None
+    above = [*token.ancestors] or [token]
+    head = next((word for word in above if word.pos_ not in ("ADP", "SCONJ")), above[-1])
+    if head.lemma_ == "be" and "expl" not in [child.dep_ for child in head.children]:
+        predicates = [word for word in head.rights if word.dep_ in ("attr", "acomp")]
+        for other in (word for word in head.rights if word.dep_ == "prep" and word != token):
+            predicates += [word for word in other.children if word.dep_ == "pobj"] or [head]
+        return [*predicates, head][0]
+    return head
+
+
+def heads(docs):
+    for number, doc in enumerate(docs):
+        for token in doc:
+            if (head := phrase_head(token)) is not None:
+                yield (
+                    f"{number} {token.idx} {token.idx + len(token)} {head.idx} "
+                    f"{head.idx + len(head)}\n"
+                )
+
+
+def conllu(docs):
+    for doc in docs:
+        for t in doc:
+            head, space = (
+                0 if t.head == t else t.head.i + 1,
+                "_" if t.whitespace_ else "SpaceAfter=No",
+            )
+            cells = (
+                t.i + 1,
+                t.text,
+                t.lemma_,
+                t.pos_,
+                "_",
+                t.morph or "_",
+                head,
+                t.dep_.lower(),
+                "_",
+                space,
+            )
+            yield "\t".join(map(str, cells)) + "\n"
+        yield "\n"
+
+
+if __name__ == "__main__":
+    model, style, path = sys.argv[1:]
+    docs = parse(spacy.load(model, exclude=["ner"]), Path(path).read_text("utf-8").splitlines())
+    sys.stdout.writelines({"heads": heads, "conllu": conllu}[style](docs))

@@ -1,0 +1,159 @@
+"""Raw text through the real packs."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from samples import SPANISH, decisions, heads
+
+import ppattach
+
+CONSTRUCTIONS = [
+    ("es", "Veo al gato con un telescopio.", "con", "Veo"),
+    ("es", "Entregó las llaves al portero.", "al", "Entregó"),
+    ("es", "La puerta del garaje está abierta.", "del", "puerta"),
+    ("es", "Quiero dárselo a mi madre.", "a", "dárselo"),
+    ("es", "Suspendieron el partido debido a la lluvia.", "debido a", "Suspendieron"),
+    ("es", "El vuelo se retrasó debido al viento.", "debido al", "retrasó"),
+    ("es", "En verano los niños duermen poco.", "En", "duermen"),
+    ("es", "Está muy orgullosa de su hija.", "de", "orgullosa"),
+    ("es", "¿Con quién hablaste ayer?", "Con", "hablaste"),
+    ("es", "el camion choco contra un arbol", "contra", "choco"),
+    ("en", "They cancelled the match due to the rain.", "due to", "cancelled"),
+    ("en", "Sales fell due largely to the weather.", "due largely to", "fell"),
+    ("en", "After the storm we repaired the roof.", "After", "repaired"),
+    ("en", "She is proud of her son.", "of", "proud"),
+    ("en", "Did you speak with the manager?", "with", "speak"),
+    ("en", "Portrait of a lady", "of", "Portrait"),
+    ("en", "i left my keys in the car", "in", "left"),
+]
+
+
+@pytest.mark.parametrize(("language", "text", "marker", "head"), CONSTRUCTIONS)
+def test_constructions(load, language, text, marker, head):
+    assert {a.marker.text: a.head.text for a in load(language)(text)}[marker] == head
+
+
+def test_meaning_decides(load):
+    assert heads(load("en")("He cut the cake with a knife.")) == {"knife": "cut"}
+    assert heads(load("en")("He bought a house with a garden.")) == {"garden": "house"}
+    assert heads(load("es")("Cortó la tarta con un cuchillo.")) == {"cuchillo": "Cortó"}
+    assert heads(load("es")("Compró una casa con jardín.")) == {"jardín": "casa"}
+
+
+def test_particles_and_infinitives_are_not_phrases(load):
+    assert load("en")("She wants to give up the job.") == []
+    assert load("es")("Salió para comprar pan.") == []
+
+
+def test_a_chain_has_nested_spans(load):
+    found = load("es")("Leyó la carta del director de la escuela.")
+    assert [a.phrase.text for a in found] == ["del director de la escuela", "de la escuela"]
+    assert [a.marker.lemma for a in found] == ["de", "de"]
+
+
+def test_conjoined_phrases_share_a_head(load):
+    assert heads(load("en")("You can travel by train or by bus.")) == {
+        "train": "travel",
+        "bus": "travel",
+    }
+
+
+def test_basque_arguments_have_their_cases(load):
+    found = {
+        a.noun.text: a for a in load("eu")("Irakasleak liburu bat eman dio ikasleari etxe handian.")
+    }
+    assert {noun: a.marker.text for noun, a in found.items()} == {
+        "Irakasleak": "Erg", "liburu": "", "ikasleari": "Dat", "etxe": "Ine",
+    }  # fmt: skip
+    marker = found["etxe"].marker
+    assert found["etxe"].text[marker.start : marker.end] == "handian"
+    assert {a.head.text for a in found.values()} == {"eman"}
+
+
+def test_every_word_is_analysed(load):
+    [sentence] = load("es").parse("Las niñas pidieron dos camiones.")
+    assert sentence.lemmas[2:5] == ["pedir", "dos", "camión"]
+    assert (sentence.tags[1], sentence.genders[1], sentence.numbers[1]) == ("NOUN", "Fem", "Plur")
+    assert sentence.relations[1:5] == ["nsubj", "root", "nummod", "obj"]
+    assert sentence.heads[1:5] == [2, -1, 4, 2]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "sentences"),
+    [
+        ("es", "El Sr. Gómez llegó. ¿Dónde estaba? «Aquí», dijo.", 3),
+        ("en", '"Stop. Wait for me!" she said. He waited.', 3),
+        ("en", "A title\n\nAnd a line\nthat goes on.", 2),
+        ("eu", "XX. mendean jaio zen. 2. postua lortu zuen.", 2),
+    ],
+)
+def test_sentences(load, language, text, sentences):
+    assert len(load(language).parse(text)) == sentences
+
+
+def test_wrapping_changes_no_decision(load):
+    text = " ".join(SPANISH * 150)  # long enough to be split a slice at a time
+    wrapped = text.replace(" l", "\r\nl").replace(" d", "\nd")
+    plain, found = ([a.to_dict() for a in load("es")(t)] for t in (text, wrapped))
+    assert decisions(found) == decisions(plain)
+    assert plain[-1]["sentence"] == 449
+
+
+def test_company_changes_no_decision(load):
+    assert list(load("es").pipe(["", *SPANISH])) == [[], *map(load("es"), SPANISH)]
+
+
+def test_pipe_is_lazy(load):
+    def endless():
+        while True:
+            yield SPANISH[0]
+
+    assert next(load("es").pipe(endless())) == load("es")(SPANISH[0])
+
+
+WORDS = "veo el gato con de del en y the of with saw etxean zuen".split()
+WORDS += 'camio\u0301n 👩\u200d🔬 , . ( ) " 3,5 e-mail \x1b'.split()
+TEXTS = st.lists(
+    st.tuples(st.sampled_from(WORDS), st.sampled_from([" ", " ", " ", "\t", "\r\n", "\n\n", ""])),
+    max_size=60,
+)
+
+
+@given(
+    TEXTS,
+    st.sampled_from(["es", "en", "eu"]),
+    st.sampled_from(["combined", "nearest", "mono1+noun"]),
+)
+def test_offsets_slice_the_text_and_decisions_form_no_cycle(load, pieces, language, method):
+    text = "".join(word + gap for word, gap in pieces)
+    arcs = {}
+    for a in load(language, method=method)(text):
+        assert text[a.offset : a.offset + len(a.text)] == a.text
+        for span in (a.noun, a.phrase, *(c.head for c in a.candidates)):
+            assert a.text[span.start : span.end] == span.text
+        assert a.phrase.start <= a.noun.start < a.noun.end <= a.phrase.end
+        if a.head:
+            assert not a.phrase.start <= a.head.start < a.phrase.end
+            assert sum(c.probability for c in a.candidates) == pytest.approx(1, abs=1e-4)
+            arcs[a.offset + a.noun.start] = a.offset + a.head.start
+    for word in arcs:
+        for _ in arcs:
+            word = arcs.get(word)
+        assert word not in arcs
+
+
+@given(TEXTS)
+def test_every_parse_is_a_tree(load, pieces):
+    for sentence in load("es").parse(" ".join(word for word, _ in pieces * 4)):
+        assert sentence.heads.count(-1) == 1
+        tops = sentence.heads
+        for _ in range(10):
+            tops = [top if top == -1 else tops[top] for top in tops]
+        assert set(tops) == {-1}
+
+
+def test_long_input_is_read_and_longer_refused(load):
+    assert len(load("en")("She sat " + "on the mat of the cat " * 830)) > 1000
+    assert load("en")("x" * 1_000_000) == []
+    with pytest.raises(ppattach.PpattachError, match="over 10,000 words"):
+        load("en")("a," * 500_000)

@@ -1,0 +1,101 @@
+"""The default method: confidence, explanations, a user's corpus, rules and `choose`."""
+
+import pytest
+from fake_services import FakeWikipedia
+from samples import SPANISH, TABLE_SAVINGS, conllu, heads
+
+import ppattach
+
+DOUBTFUL = "They tested the serum with antibodies."
+
+
+def chance(attachment, word):
+    return next(c.probability for c in attachment.candidates if c.head.text == word)
+
+
+def test_min_confidence_abstains(load):
+    text = " ".join(SPANISH)
+    confidences = [a.confidence for a in load("es")(text)]
+    limit = sorted(confidences)[2]
+    strict = ppattach.load("es", min_confidence=limit - 1e-6)(text)
+    assert [a.head is None for a in strict] == [confidence < limit for confidence in confidences]
+
+
+def test_counts_from_similar_words_are_marked_and_real(load):
+    found = load("en")(
+        "She wrote the letter with a crayon. He joined the band in spring. " + DOUBTFUL
+    )
+    similar = [
+        count
+        for a in found
+        for c in a.candidates
+        for count in c.evidence
+        if count.kind == "similar"
+    ]
+    assert similar
+    head, marker, noun = similar[0].query.split()
+    again = load("en").choose([(head, "VERB"), (head, "NOUN")], marker, noun)
+    assert similar[0].count in [
+        n.count for c in again.candidates for n in c.evidence if n.query == similar[0].query
+    ]
+
+
+def test_a_related_corpus_is_heard_and_an_unrelated_one_is_not(load, index, write):
+    related = (
+        "test/test/VERB/0/root serum/serum/NOUN/1/obj with/with/ADP/4/case "
+        "antibodies/antibody/NOUN/2/nmod"
+    )
+    corpus = conllu(*[related] * 30, *["test/test/VERB/0/root cells/cell/NOUN/1/obj"] * 200)
+    adapted = ppattach.load("en", evidence=index(write("c.conllu", corpus), language="en"))
+    assert chance(adapted(DOUBTFUL)[0], "serum") > chance(load("en")(DOUBTFUL)[0], "serum") + 0.1
+    assert {count.source for count in adapted(DOUBTFUL)[0].candidates[0].evidence} == {
+        "index",
+        "en pack",
+    }
+    other = "The king signed a treaty with the city."
+    assert adapted(other)[0].confidence == pytest.approx(load("en")(other)[0].confidence, abs=0.02)
+
+
+def test_a_service_is_asked_only_about_doubtful_phrases(load, monkeypatch, tmp_path):
+    text = " ".join(SPANISH) + " Vio un barco con luces. Anunció un plan en Madrid."
+    doubtful = [a for a in load("es")(text) if a.confidence < 0.9]
+    with FakeWikipedia(["Nada."]) as server:
+        for name, value in server.environment(tmp_path).items():
+            monkeypatch.setenv(name, value)
+        resolver = ppattach.load("es", evidence=server.spec)
+        resolver("La puerta del garaje está abierta.")
+        assert not server.requests
+        assert heads(resolver(text)) == heads(load("es")(text))
+        assert 0 < len(server.requests) <= 3 * 14 * len(doubtful)
+
+
+@pytest.mark.parametrize("saving", TABLE_SAVINGS)
+def test_rules(run, write, saving):
+    rules = write(
+        "r.csv",
+        TABLE_SAVINGS[saving]("head\tpreposition\tnoun\nver\tcon\ncamión\tcon\ttelescopio\n"),
+    )
+    text = "Veo el camión con un telescopio. Veo el camión con remolque. Vivo en Lima."
+    records = run("attach", "-l", "es", "--rules", rules, "-t", text, "-f", "jsonl").records
+    assert [(r["head"]["text"], r["method"]) for r in records] == [
+        ("camión", "rule"),
+        ("Veo", "rule"),
+        ("Vivo", "combined"),
+    ]
+    assert records[0]["reason"].startswith("r.csv, line ")
+
+
+def test_a_malformed_rule_is_named(run, write):
+    assert (
+        "r.tsv, line 2"
+        in run("attach", "-l", "es", "--rules", write("r.tsv", "ver\tcon\nver\n")).refusal()
+    )
+
+
+def test_choose(load):
+    assert load("es").choose(["ver", "gato"], "con", "telescopio").head.text == "ver"
+    assert load("en").choose(["put", "book"], "on", "table").head.text == "put"
+    assert load("en").choose(["read", "history"], "of", "art").head.text == "history"
+    assert load("eu").choose(["jan", "bildu"], "Com", "ministro").head.text == "bildu"
+    with pytest.raises(ppattach.PpattachError):
+        load("en").choose([], "on", "table")

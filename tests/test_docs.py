@@ -1,0 +1,49 @@
+"""Runs the examples in the README and the docs."""
+
+import re
+import shlex
+import shutil
+
+import pytest
+from samples import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, kind):
+    return re.findall(rf"^```{kind}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
+
+
+def shape(output):
+    """Processors round differently, so the last digits of a probability may vary."""
+    return re.sub(r"\d+%|-?\d+\.\d+", "#", output).split()
+
+
+@pytest.fixture(autouse=True)
+def scratch_checkout(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
+def test_commands_print_what_the_page_shows(run, page):
+    for block in blocks(page, "console"):
+        for example in re.split(r"^\$ ppattach ", block, flags=re.MULTILINE)[1:]:
+            command, _, shown = example.partition("\n")
+            result = run(*shlex.split(command))
+            assert (result.status, shape(result.out + result.err)) == (0, shape(shown)), command
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
+def test_python_prints_what_the_page_shows(capsys, page):
+    names = {}
+    for block in blocks(page, "python"):
+        exec(block, names)
+        shown = re.findall(r"^#> (.*)", block, re.MULTILINE)
+        assert shape(capsys.readouterr().out) == shape(" ".join(shown))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
