@@ -10,6 +10,7 @@ from benchmarks.common import SPACY_MODELS, print_table
 from benchmarks.gold import TESTS, Gold, from_treebank
 from ppattach.evaluation.cases import Outcome
 from ppattach.formats.conllu import parse_blocks, read_blocks
+from ppattach.repair.judgement import FILE_TRUST, SPACY_TRUST
 from ppattach.repair.treebank import repaired
 from training.data import treebank
 
@@ -25,9 +26,9 @@ def row(name: str, gold: Gold, before: list[Outcome], after: list[Outcome]) -> l
     ]
 
 
-def through_conllu(code: str, gold: Gold, docs: list) -> list[Outcome]:
+def through_conllu(code: str, gold: Gold, docs: list, trust: float) -> list[Outcome]:
     lines, blocks = [], parse_blocks(spacy_peer.conllu(docs), "spaCy")
-    for number, (block, _) in enumerate(repaired(ppattach.load(code), blocks)):
+    for number, (block, _) in enumerate(repaired(ppattach.load(code), blocks, trust)):
         s = block.parsed_sentence()
         for word, noun in enumerate(s.heads):
             if s.relations[word] in ("case", "mark") and s.heads[noun] >= 0:
@@ -43,7 +44,9 @@ def parses(code: str, gold: Gold) -> list[list[object]]:
     docs = list(spacy_peer.parse(nlp, gold.texts))
     before, rows = gold.span_outcomes(spacy_peer.heads(docs)), []
     if code == "es":
-        rows.append(row(f"{code}: ppattach repair", gold, before, through_conllu(code, gold, docs)))
+        for trust in (FILE_TRUST, SPACY_TRUST):
+            after = through_conllu(code, gold, docs, trust)
+            rows.append(row(f"{code}: repair --trust {trust:g}", gold, before, after))
     docs = nlp.add_pipe("ppattach", config={"repair": True}).pipe(docs)
     return [
         *rows,
@@ -52,7 +55,7 @@ def parses(code: str, gold: Gold) -> list[list[object]]:
 
 
 def gold_moves(code: str, path: Path) -> list[object]:
-    moves = sum(moved for _, moved in repaired(ppattach.load(code), read_blocks(path)))
+    moves = sum(moved for _, moved in repaired(ppattach.load(code), read_blocks(path), FILE_TRUST))
     return [path.name.split(".")[0], moves, 100 * moves / len(from_treebank(code, path).cases)]
 
 

@@ -4,6 +4,9 @@ volk.py FOLDER keeps its indexes there, and draws docs/corpus-size.png.
 """
 
 import sys
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import islice
 from pathlib import Path
 
 import matplotlib.pyplot as plot
@@ -11,8 +14,12 @@ import matplotlib.pyplot as plot
 import ppattach
 from benchmarks.common import print_table
 from ppattach.evaluation.trial import Trial
+from ppattach.evidence.index import Index
+from ppattach.evidence.source import Query
 from ppattach.formats.files import read_lines
+from ppattach.formats.manifest import read_manifest
 from ppattach.indexing.build import Options, build_index
+from ppattach.languages.profile import load_profile
 from training.data import corpora, data_folder, treebank
 
 ROWS = [
@@ -29,19 +36,32 @@ SLICES = (1, 4, 16, 64)  # one line in this many
 
 def index(code: str, step: int, folder: Path) -> tuple[Path, int]:
     text, target = folder / f"{code}-{step}.txt", folder / f"{code}-{step}"
-    with text.open("w", encoding="utf-8") as stream:
-        stream.writelines(
-            line
-            for corpus in corpora(code)
-            for n, line in enumerate(read_lines(corpus))
-            if n % step == 0
-        )
-    return target, build_index([text], code, target, Options(phrases_only=True)).words
+    if not (target / "index.json").exists():
+        with text.open("w", encoding="utf-8") as stream:
+            for corpus in corpora(code):
+                stream.writelines(islice(read_lines(corpus), 0, None, step))
+        build_index([text], code, target, Options(phrases_only=True))
+    return target, read_manifest(target, "index", code)["words"]
+
+
+@cache
+def remembering(code: str, folder: Path) -> Callable[[Sequence[Query]], list[int]]:
+    """The rows of the tables ask the same queries, so each is counted once."""
+    source, known = Index(folder, load_profile(code)).phrases(), {}
+
+    def counts(queries: Sequence[Query]) -> list[int]:
+        new = [query for query in queries if query not in known]
+        known.update(zip(new, source.counts(new), strict=True))
+        return [known[query] for query in queries]
+
+    return counts
 
 
 def scores(code: str, evidence: Path, method: str, settings: dict) -> dict:
     """English: the quadruples of rrr-test. Spanish: the same setting, cut from three treebanks."""
-    trial = Trial([ppattach.load(code, method=method, evidence=evidence, **settings)])
+    resolver = ppattach.load(code, method=method, evidence=evidence, **settings)
+    resolver.evidence.named_phrases[0].counts = remembering(code, evidence)
+    trial = Trial([resolver])
     spanish = map(treebank, ("es_gsd-test", "es_gsd-dev", "es_ancora-dev"))
     for path in spanish if code == "es" else [data_folder() / "benchmarks" / "rrr-test.txt"]:
         trial.add(path, classic=True)

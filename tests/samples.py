@@ -30,6 +30,10 @@ TABLE_SAVINGS = SAVINGS | {
     "upper case": str.upper,
     "title": lambda text: "My table\n\n" + text,
     "empty rows and columns": lambda text: text.replace("\n", "\t\t\n\t\t\n"),
+    "other column order": lambda text: "".join(
+        "\t".join(row.split("\t")[::-1]) + "\n" for row in text.splitlines()
+    ),
+    "title with commas": lambda text: "Mine, of May\n" + text.replace("\t", ","),
     "padded": lambda text: text.replace("\t", " \t "),
 }
 

@@ -22,9 +22,7 @@ def test_min_confidence_abstains(load):
 
 
 def test_counts_from_similar_words_are_marked_and_real(load):
-    found = load("en")(
-        "She wrote the letter with a crayon. He joined the band in spring. " + DOUBTFUL
-    )
+    found = load("en")("The council announced a plan for the city. He joined a band in the town.")
     similar = [
         count
         for a in found
@@ -73,7 +71,7 @@ def test_a_service_is_asked_only_about_doubtful_phrases(load, monkeypatch, tmp_p
 def test_rules(run, write, saving):
     rules = write(
         "r.csv",
-        TABLE_SAVINGS[saving]("head\tpreposition\tnoun\nver\tcon\ncamión\tcon\ttelescopio\n"),
+        TABLE_SAVINGS[saving]("head\tpreposition\tnoun\nver\tcon\t*\ncamión\tcon\ttelescopio\n"),
     )
     text = "Veo el camión con un telescopio. Veo el camión con remolque. Vivo en Lima."
     records = run("attach", "-l", "es", "--rules", rules, "-t", text, "-f", "jsonl").records

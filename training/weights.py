@@ -11,13 +11,13 @@ from ppattach.analysis.analyser import Analyser
 from ppattach.analysis.tokens import Tokeniser
 from ppattach.choice import questions_of
 from ppattach.evaluation.cases import gold_cases, overlap, span_of
-from ppattach.evaluation.quadruples import read_quadruples
+from ppattach.evaluation.quadruples import Quadruple, cut_quadruples, read_quadruples
 from ppattach.evidence.sources import Evidence
 from ppattach.languages.profile import load_profile
 from ppattach.methods.calvo_gelbukh import exact_phrases
 from ppattach.methods.combined import phrase_lifts, softmax
 from ppattach.methods.ratios import ratios
-from ppattach.methods.signals import COUNTS, ENGLISH, SIMILAR, signals
+from ppattach.methods.signals import COUNTS, ENGLISH, PRIORS, SIMILAR, signals
 from ppattach.methods.verdict import Question
 from training.algebra import fit_softmax
 from training.contrasts import contrasts
@@ -26,7 +26,6 @@ from training.pack import seal, write_record
 from training.position import LENDERS
 from training.treebanks import tuning_set
 
-SIGNALS = dict.fromkeys(("es", "en", "eu"), (*COUNTS, *SIMILAR))
 CONTRAST_IMPORTANCE = 0.5
 # No labelled text of a user's domain exists to fit these on. A shift in how often a head takes
 # a marker would count in full if the counts were gold; they are our own parses, so it counts less.
@@ -63,11 +62,11 @@ class Sample:
 
 def fit_weights(code: str) -> None:
     sample = text_sample(code)
-    text = fit(sample, SIGNALS[code])
+    text = fit(sample, COUNTS + SIMILAR)  # beside a network, the English signals add nothing
     weights = {"text": text | OWN | _phrase_weight(sample)}
-    if code == "en":
-        sample = quadruple_sample()
-        chosen = fit(sample, ("verb", *COUNTS, *SIMILAR))
+    if not sample.analyser.profile.head_final:
+        sample = quadruple_sample(code)
+        chosen = fit(sample, (*PRIORS, *COUNTS, *SIMILAR))
         weights["choose"] = chosen | OWN | _phrase_weight(sample)
     if code in LENDERS:
         shared = {name: weight for name, weight in weights["text"].items() if name == "phrases"}
@@ -154,20 +153,26 @@ def packless_sample(code: str) -> Sample:
     return sample
 
 
-def quadruple_sample() -> Sample:
-    analyser = Analyser(load_profile("en"))
-    evidence, found = (
-        Evidence(analyser.profile, analyser.pack),
-        list(read_quadruples(data_folder() / "benchmarks" / "rrr-devset.txt")),
-    )
+def _quadruples(code: str) -> list[Quadruple]:
+    """English has a development list. Spanish ones come from the tuning treebank and contrasts."""
+    if code == "en":
+        return list(read_quadruples(data_folder() / "benchmarks" / "rrr-devset.txt"))
+    profile = load_profile(code)
+    found = [quadruple for gold in tuning_set(code) for quadruple in cut_quadruples(gold, profile)]
+    for pair in contrasts(code, "tune"):
+        places = (*sorted((pair.head, pair.rival)), pair.marker, pair.noun)
+        found.append(Quadruple(*(pair.sentence.forms[w] for w in places), pair.head < pair.rival))
+    return found
+
+
+def quadruple_sample(code: str) -> Sample:
+    analyser, found = Analyser(load_profile(code)), _quadruples(code)
+    evidence = Evidence(analyser.profile, analyser.pack)
     choices = [([(q.verb, "VERB"), (q.object, "NOUN")], q.marker, q.noun) for q in found]
-    return Sample(
-        analyser,
-        evidence,
-        questions_of(choices, analyser, None),
-        [int(not q.to_verb) for q in found],
-        [1.0] * len(found),
-    )
+    questions = questions_of(choices, analyser, None)
+    pairs = zip(found, questions, strict=True)
+    answers = [(min if q.to_verb else max)(question.phrase.candidates) for q, question in pairs]
+    return Sample(analyser, evidence, questions, answers, [1.0] * len(found))
 
 
 def _add_treebank(sample: Sample, golds: list, inputs: list) -> None:

@@ -1,7 +1,7 @@
 """Questions for callers who have the candidates and no sentence."""
 
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, repeat
 
 from ppattach.analysis.analyser import Analyser
 from ppattach.analysis.candidates import FLOOR
@@ -9,10 +9,12 @@ from ppattach.analysis.phrases import preposition
 from ppattach.errors import PpattachError
 from ppattach.evidence.relations import PARSED, Relations, class_of
 from ppattach.evidence.triples import ANY
+from ppattach.languages.profile import Profile
 from ppattach.methods.verdict import Question
 from ppattach.sentence import ROOT, Phrase, Sentence
 
-Head = str | tuple[str, str]  # a word, or a word and its universal tag
+Tagged = tuple[str, str]  # a word and its universal tag
+Head = str | Tagged
 Choice = tuple[Sequence[Head], str, str]  # the heads, the marker and the noun
 
 MAX_HEADS = 100
@@ -21,11 +23,18 @@ MAX_HEADS = 100
 def questions_of(
     choices: Sequence[Choice], analyser: Analyser, relations: Relations | None
 ) -> list[Question]:
-    """Each choice becomes a bare clause, "see cat with telescope", that the network can read."""
-    questions = [_question(choice, analyser, relations) for choice in choices]
+    """Each choice becomes a bare clause, "see the cat with the hat", that the network can read."""
+    tagged = [_tagged(choice, analyser, relations) for choice in choices]
+    profile = analyser.profile
+    questions = [_question(words, profile, [""] * len(words)) for words in tagged]
     analyser.parse([sentence for sentence, _ in questions])
+    if analyser.pack and profile.determiners:
+        # The network reads better with articles, and only now are the genders known.
+        articles = (_articles(sentence, profile) for sentence, _ in questions)
+        questions = list(map(_question, tagged, repeat(profile), articles))
+        analyser.parse([sentence for sentence, _ in questions])
     for sentence, phrase in questions:
-        chances = dict.fromkeys(range(phrase.marker_first), FLOOR)
+        chances = phrase.candidates
         if (
             sentence.options is not None
             and sentence.chances is not None
@@ -45,7 +54,8 @@ def questions_of(
     return questions
 
 
-def _question(choice: Choice, analyser: Analyser, relations: Relations | None) -> Question:
+def _tagged(choice: Choice, analyser: Analyser, relations: Relations | None) -> list[Tagged]:
+    """The verbs, the other heads, the marker's words and the noun."""
     heads, marker, noun = choice
     if (
         isinstance(heads, str)
@@ -58,17 +68,34 @@ def _question(choice: Choice, analyser: Analyser, relations: Relations | None) -
         (head, _tag(head, place, analyser, relations)) if isinstance(head, str) else head
         for place, head in enumerate(heads)
     ]
+    if any(tag in ("ADP", "DET") for _, tag in tagged):
+        raise PpattachError("a head is a content word: tag it VERB, NOUN, ADJ or the like")
     tagged.sort(key=lambda head: head[1] != "VERB")
-    words = [*tagged, *((word, "ADP") for word in marker.split()), (noun, "NOUN")]
-    forms = [form for form, _ in words]
+    return [*tagged, *((word, "ADP") for word in marker.split()), (noun, "NOUN")]
+
+
+def _articles(sentence: Sentence, profile: Profile) -> list[str]:
+    """The definite article of each noun, which a profile lists last."""
+    articles = []
+    for tag, gender, number in zip(sentence.tags, sentence.genders, sentence.numbers, strict=True):
+        keys = (f"{gender}_{number or 'sing'}".lower(), (number or "sing").lower())
+        found = [profile.determiners[key][-1] for key in keys if profile.determiners.get(key)]
+        articles.append(found[0] if found and tag == "NOUN" else "")
+    return articles
+
+
+def _question(tagged: list[Tagged], profile: Profile, articles: list[str]) -> Question:
+    words: list[Tagged] = []
+    for word, article in zip(tagged, articles, strict=True):
+        words += [(article, "DET"), word] if article else [word]
+    forms, tags = [form for form, _ in words], [tag for _, tag in words]
     starts = [0, *accumulate(len(form) + 1 for form in forms[:-1])]
     ends = [start + len(form) for start, form in zip(starts, forms, strict=True)]
-    sentence = Sentence(" ".join(forms), forms, starts, ends, tags=[tag for _, tag in words])
-    name, last = (
-        " ".join(preposition(word, analyser.profile) for word in marker.split()),
-        len(forms) - 1,
-    )
-    return Question(sentence, Phrase(last, name, len(heads), last - 1, anchor=last))
+    marker, noun = [word for word, tag in enumerate(tags) if tag == "ADP"], len(words) - 1
+    name = " ".join(preposition(forms[word], profile) for word in marker)
+    heads = {word: FLOOR for word in range(marker[0]) if tags[word] != "DET"}
+    phrase = Phrase(noun, name, marker[0], marker[-1], noun, heads)
+    return Question(Sentence(" ".join(forms), forms, starts, ends, tags=tags), phrase)
 
 
 def _tag(head: str, place: int, analyser: Analyser, relations: Relations | None) -> str:

@@ -71,8 +71,8 @@ def _marker(sentence: Sentence, word: int, profile: Profile) -> tuple[int, int, 
 def _listed_marker(sentence: Sentence, word: int, profile: Profile) -> list[int]:
     """The profile's two-word marker that `word` is part of, an adverb allowed in between."""
     pairs = [(word - 1, word), (word, word + 1)]
-    if word > 1 and sentence.tags[word - 1] == "ADV":
-        pairs.append((word - 2, word))
+    pairs += [(word - 2, word)] if word and sentence.tags[word - 1] == "ADV" else []
+    pairs += [(word, word + 2)] if sentence.tags[word + 1] == "ADV" else []
     for first, last in pairs:
         if first >= 0 and last < sentence.heads[word]:
             name = f"{fold(sentence.forms[first])} {preposition(sentence.forms[last], profile)}"

@@ -15,9 +15,10 @@ from ppattach.formats.conllu import Block, parse_blocks
 from ppattach.formats.files import COMPRESSED, name_of, read_lines, replacing
 from ppattach.formats.records import json_line, printable
 from ppattach.formats.terminal import Pretty
-from ppattach.repair.judgement import DOUBTFUL
-from ppattach.repair.treebank import doubts, repaired
-from ppattach.resolver import Resolver, load
+from ppattach.repair.judgement import DOUBTFUL, FILE_TRUST
+from ppattach.repair.treebank import Doubt, doubts, repaired
+from ppattach.resolver import load
+from ppattach.sentence import Sentence
 
 
 def repair(
@@ -33,6 +34,9 @@ def repair(
     check: Annotated[
         bool, Option("--check", help="Change nothing; list the doubtful attachments.")
     ] = False,
+    trust: Annotated[
+        float, Option(min=1, help="How far the parser's choice multiplies the odds of its head.")
+    ] = FILE_TRUST,
     method: options.Method = "combined",
     evidence: options.Evidence = None,
     dictionary: options.Dictionary = None,
@@ -51,31 +55,26 @@ def repair(
     resolver = load(**options.load_arguments(context))
     blocks = parse_blocks(read_lines(file, keep_bom=True), name_of(file))
     if check:
-        _check(resolver, blocks, name_of(file), style)
+        _check(doubts(resolver, blocks, trust), name_of(file), style)
     else:
-        _rewrite(resolver, blocks, output)
+        _rewrite(repaired(resolver, blocks, trust), output)
 
 
-def _rewrite(resolver: Resolver, blocks: Iterable[Block], output: Path | None) -> None:
+def _rewrite(blocks: Iterable[tuple[Block, int]], output: Path | None) -> None:
     words = moves = 0
     with (
         replacing(output) if output else nullcontext() as stream,
         Bar(beside_output=not output) as bar,
     ):
-        for block, moved in repaired(resolver, blocks):
+        for block, moved in blocks:
             (stream.write if stream else write)("".join(block.lines))
             words, moves = words + len(block.words), moves + moved
             bar("words", words, None)
     logging.getLogger("ppattach").info("%s", f"phrases moved: {moves:,}, in {words:,} words")
 
 
-def _check(resolver: Resolver, blocks: Iterable[Block], name: str, style: str) -> None:
-    found = [
-        item
-        for _, _, items in doubts(resolver, blocks)
-        for item in items
-        if item.confidence >= DOUBTFUL
-    ]
+def _check(blocks: Iterable[tuple[Block, Sentence, list[Doubt]]], name: str, style: str) -> None:
+    found = [item for _, _, items in blocks for item in items if item.confidence >= DOUBTFUL]
     pretty = Pretty(wants_colour(), always_counts=True)
     for item in sorted(found, key=lambda item: -item.confidence):
         if style == "jsonl":

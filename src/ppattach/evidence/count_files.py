@@ -12,7 +12,11 @@ from ppattach.formats.files import replacing
 from ppattach.formats.records import as_text_cell
 from ppattach.formats.tables import Row, read_rows
 
-_COUNT = re.compile(r"[0-9]{1,18}|[0-9]{1,3}(?:[., '][0-9]{3}){1,5}")
+_COUNT = re.compile(r"([0-9]{1,18}|[0-9]{1,3}(?:[., '][0-9]{3}){1,5})(?:[.,]00?)?")
+_HEADINGS = (
+    r"phrases?|quer(y|ies)|n-?grams?|words?|text|frases?|esaldia",
+    r"n|(count|hits|fre[qc]|total|oc+ur|cuent|conte|recuento|veces|kopuru|maiz)\D*",
+)
 _YEAR = re.compile(r"[0-9]{1,4},([0-9]{1,18}),[0-9]+")
 _TAGS = "NOUN|VERB|ADJ|ADV|PRON|DET|ADP|NUM|CONJ|PRT|X|\\.|START|END|ROOT"
 # Google's tagged copies would count the same text twice; the rest are Web 1T's placeholders.
@@ -22,15 +26,7 @@ _NOT_TEXT = re.compile(rf"_(?:{_TAGS})_?(?: |$)|</?S>|<UNK>")
 def read_counts(path: Path) -> Iterator[tuple[str, int]]:
     """Each folded phrase with its count. A phrase may come more than once."""
     found = False
-    for index, row in enumerate(read_rows(path)):
-        is_header = (
-            index < 3 and not found and len(row.cells) > 1 and not re.search(r"\d", row.cells[1])
-        )
-        if is_header and re.search(
-            r"(?i)count|hits|freq|frec|total|ocur|occur|cuent|conte|recuento|veces|kopuru|maiz|^n$",
-            row.cells[1],
-        ):
-            continue
+    for row in read_rows(path, _HEADINGS, key=1):
         count, found = _count(row), True
         if not _NOT_TEXT.search(row.cells[0]):
             yield str(Query.parse(re.sub(r"^'(?=[=+@-])", "", row.cells[0]))), count
@@ -40,8 +36,8 @@ def read_counts(path: Path) -> Iterator[tuple[str, int]]:
 
 def _count(row: Row) -> int:
     phrase, *cells = row.cells or [""]
-    if phrase and len(cells) == 1 and _COUNT.fullmatch(cells[0]):
-        return int(re.sub(r"\D", "", cells[0]))
+    if phrase and len(cells) == 1 and (count := _COUNT.fullmatch(cells[0])):
+        return int(re.sub(r"\D", "", count[1]))
     years = [_YEAR.fullmatch(cell) for cell in cells]
     if phrase and years and all(years):
         return sum(int(year[1]) for year in years if year)

@@ -20,7 +20,12 @@ _CLASSES = {
     ),
     **dict.fromkeys(["", "_"], ""),
 }
-_HEADINGS = re.compile(r"english|en|eng|translation|target|ingl[eéê]s|ingelesa|english[ _]\w+")
+_HEADINGS = (
+    r"lemm?a|word|source",
+    r"tag|u?pos|part of speech|category",
+    r"en|eng|english([ _]\w+)?|translation|target|ingles|ingelesa",
+    r"weight|count|(shared[ _])?synsets",
+)
 _WEIGHT = re.compile(r"[0-9]{1,12}(?:[.,][0-9]+)?")
 
 
@@ -39,14 +44,12 @@ class Dictionary:
 def read_dictionary(path: Path) -> Dictionary:
     """Columns: lemma, English; or lemma, tag, English; either may end with a weight."""
     entries: Entries = defaultdict(lambda: defaultdict(dict))
-    for index, row in enumerate(read_rows(path)):
+    for index, row in enumerate(read_rows(path, _HEADINGS, key=2)):
         if index == MAX_ROWS:
             raise PpattachError(f"{path}: over {MAX_ROWS:,} rows; keep the nouns and verbs only")
-        if entries or not any(_HEADINGS.fullmatch(fold(cell)) for cell in row.cells[1:]):
-            lemma, word_class, english, weight = _entry(row)
-            entries[word_class][lemma][english] = (
-                entries[word_class][lemma].get(english, 0) + weight
-            )
+        lemma, word_class, english, weight = _entry(row)
+        found = entries[word_class][lemma]
+        found[english] = found.get(english, 0) + weight
     if not entries:
         raise PpattachError(
             f"{path}: no entries; write a lemma, a tab and its English on each line"

@@ -69,7 +69,7 @@ class PhraseIndex(CountSource):
         phrases = [self._tokeniser.counted(queries[index].terms[0]) for index in exact]
         hashes, words, lengths = _as_arrays(phrases)
         totals = np.zeros(len(queries), np.int64)
-        for shard in self._shards():
+        for shard in self._shards() if queries else ():
             starts, ends = shard.ranges(shard.ids(hashes)[words], lengths)
             totals[exact] += ends - starts
             matches = shard.near([(terms, queries[index].window) for index, terms in near.items()])

@@ -12,17 +12,16 @@ from ppattach.normalise import fold
 Pins = dict[tuple[str, str], dict[str, str]]  # (marker, noun or "") -> head -> the rule's place
 
 MAX_ROWS = 500_000
-_HEADINGS = frozenset({"preposition", "prep", "marker", "case", "preposición", "kasua"})
+_HEADINGS = (r"head([ _]lemma)?|verb|lemma", r"prep|preposi[tc]ion|marker|case|kasua", r"noun")
 
 
 def read_pins(path: Path, profile: Profile) -> Pins:
     pins: Pins = defaultdict(dict)
-    for index, row in enumerate(read_rows(path)):
+    for index, row in enumerate(read_rows(path, _HEADINGS, key=1)):
         if index == MAX_ROWS:
             raise PpattachError(f"{path}: over {MAX_ROWS:,} rules; index your text instead")
-        if pins or len(row.cells) < 2 or fold(row.cells[1]) not in _HEADINGS:
-            head, marker, noun = _rule(row, profile)
-            pins[marker, noun].setdefault(head, f"{path.name}, line {row.line}")
+        head, marker, noun = _rule(row, profile)
+        pins[marker, noun].setdefault(head, f"{path.name}, line {row.line}")
     return dict(pins)
 
 

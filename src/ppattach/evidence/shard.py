@@ -84,7 +84,7 @@ class Shard:
         hashes = np.array([word for term in terms for word in term], np.int64)
         found = self.ranges(self.ids(hashes), np.array([len(term) for term in terms], np.int64))
         ranges = dict(zip(terms, zip(*found, strict=True), strict=True))
-        places = lru_cache(64)(
+        places = lru_cache(1024)(
             lambda term: np.sort(self._suffixes[slice(*ranges[term])]).astype(np.int64)
         )
         for chain, window in searches:
@@ -100,7 +100,7 @@ class Shard:
         kept = places[-1]
         for index in reversed(range(len(places) - 1)):
             own, size, other_size = places[index], sizes[index], sizes[index + 1]
-            if len(kept) and len(kept) * 4 * window < len(own):
+            if len(kept) and len(kept) * 4 < len(own):
                 own = self._around(own, kept, window, size, other_size)
             kept = own[self._partnered(own, size, kept, other_size, window)] if len(kept) else kept
         return kept
@@ -109,8 +109,10 @@ class Shard:
         """Those of a common term's places that could be near a rare one's."""
         lows = np.searchsorted(self._ranks, self._ranks[others] - window - size)
         highs = np.searchsorted(self._ranks, self._ranks[others] + window + other_size, "right")
-        spans = zip(np.searchsorted(own, lows), np.searchsorted(own, highs), strict=True)
-        return np.unique(np.concatenate([own[start:end] for start, end in spans]))
+        starts = np.searchsorted(own, lows)
+        sizes = np.searchsorted(own, highs) - starts
+        steps = np.arange(sizes.sum()) - np.repeat(sizes.cumsum() - sizes, sizes)
+        return np.unique(own[np.repeat(starts, sizes) + steps])
 
     def _partnered(
         self, own: Ints, size: int, others: Ints, other_size: int, window: int

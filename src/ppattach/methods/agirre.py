@@ -73,11 +73,17 @@ def _cross(
     markers = profile.english.get(phrase.marker, [])
     nouns = dictionary.translations(sentence.lemmas[phrase.noun], NOUN)
     options, unknown = [], []
-    for word in _candidates(question, profile):
+    for rank, word in enumerate(_candidates(question, profile)):
         word_class = class_of(sentence.tags[word])
         heads = dictionary.translations(sentence.lemmas[word], word_class)
         options.append(_information(word, word_class, (heads, markers, nouns), english))
-        unknown += [] if heads else [sentence.lemmas[word]]
+        # Names, adjectives and unlikely heads are simply left out if they have no translation.
+        if (
+            not heads
+            and sentence.tags[word] in ("VERB", "NOUN")
+            and (profile.head_final or rank < 2)
+        ):
+            unknown.append(sentence.lemmas[word])
     if not markers:
         reason = f"the profile has no English for the marker '{phrase.marker}'"
     elif not nouns or unknown:

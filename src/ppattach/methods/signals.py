@@ -16,6 +16,7 @@ from ppattach.methods.association import Association
 from ppattach.methods.rows import Counted, Finding, Rows
 from ppattach.methods.verdict import Question
 
+PRIORS = ("verb", "marker")  # only `choose` needs these: in a sentence the network knows them
 COUNTS = ("pair", "triple", "class")
 SIMILAR = (
     "similar_nouns",
@@ -68,8 +69,9 @@ def _exact(
     if evidence.pack_relations:
         counted = Counted(rows, evidence.pack_relations)
         found = counted.exact
+        priors = dict(zip(PRIORS, (rows.are(VERB), np.log(found.base_rate() + 1e-5)), strict=True))
         lifts = (found.pair_lift(), found.triple_lift(), found.class_lift(counted.every_link))
-        yield Finding(dict(zip(COUNTS, lifts, strict=True), verb=rows.are(VERB)), counted.counts())
+        yield Finding(dict(zip(COUNTS, lifts, strict=True)) | priors, counted.counts())
 
 
 def _backed_off(

@@ -8,10 +8,9 @@ from collections.abc import Iterable
 from spacy.tokens import Doc, Token
 
 from ppattach.attachment import Attachment, Span
-from ppattach.repair.judgement import SURE, doubt
-from ppattach.repair.tree import NOMINAL_HEADS
+from ppattach.repair.judgement import SPACY_TRUST, SURE, doubt
+from ppattach.repair.tree import MOVABLE, NOMINAL_HEADS
 
-_MOVABLE = frozenset({"obl", "nmod", "obj", "iobj"})
 _LEAVES = frozenset(
     {"aux", "auxpass", "cop", "case", "mark", "cc", "fixed", "punct", "flat", "compound"}
 )
@@ -39,7 +38,7 @@ def repair_doc(doc: Doc, attachments: Iterable[Attachment]) -> None:
         ):
             if _is_sure(attachment, _content_head(marker)):
                 _move(marker, _clause_head(head) if marker.i < head.i else head, "prep")
-        elif marker.dep_ == "case" and marker.head.dep_.partition(":")[0] in _MOVABLE:
+        elif marker.dep_ == "case" and marker.head.dep_.partition(":")[0] in MOVABLE - {"nsubj"}:
             noun = marker.head
             if noun == _token(doc, attachment, attachment.noun) and _is_sure(attachment, noun.head):
                 _move(noun, head, "nmod" if head.pos_ in NOMINAL_HEADS else "obl")
@@ -55,7 +54,7 @@ def _is_sure(attachment: Attachment, current: Token) -> bool:
         for c in attachment.candidates
         if _token(current.doc, attachment, c.head) == current
     )
-    return doubt(attachment, next(words, -1)) >= SURE
+    return doubt(attachment, next(words, -1), SPACY_TRUST) >= SURE
 
 
 def _content_head(preposition: Token) -> Token:

@@ -2,18 +2,16 @@
 
 from ppattach.attachment import Attachment
 
-TRUST = 6.0  # the parser's choice multiplies the odds of its head by this
 SURE = 0.55
 DOUBTFUL = 0.3  # worth a person's look, though not a move
+# The parser's choice multiplies the odds of its head. A file may be a treebank, which should be
+# left almost alone; spaCy's small and medium parsers are known to err more than we do.
+FILE_TRUST, SPACY_TRUST = 6.0, 2.0
 
 
-def doubt(attachment: Attachment, current: int) -> float:
+def doubt(attachment: Attachment, current: int, trust: float) -> float:
     """The probability that our head is right and the parser's, word `current`, is not."""
     if attachment.head is None or attachment.confidence is None or attachment.head.index == current:
         return 0.0
-    theirs = sum(
-        candidate.probability
-        for candidate in attachment.candidates
-        if candidate.head.index == current
-    )
-    return attachment.confidence / (1 + (TRUST - 1) * theirs)
+    theirs = sum(c.probability for c in attachment.candidates if c.head.index == current)
+    return attachment.confidence / (1 + (trust - 1) * theirs)

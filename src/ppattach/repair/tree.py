@@ -1,10 +1,12 @@
 """The one guarded way to change a Universal Dependencies tree."""
 
-from ppattach.analysis.phrases import base
+from ppattach.analysis.phrases import ARGUMENTS, base
 from ppattach.analysis.trees import is_below
 from ppattach.sentence import ROOT, Sentence
 
 NOMINAL_HEADS = frozenset({"NOUN", "PROPN", "PRON", "NUM", "DET", "SYM", "X"})
+# Parsers also give these to a phrase inside a name: "Universidad de Sevilla".
+MOVABLE = ARGUMENTS | {"compound", "flat", "appos"}
 _LEAVES = frozenset(
     {"aux", "cop", "case", "mark", "cc", "det", "clf", "fixed", "goeswith", "punct", "flat", "expl"}
 )

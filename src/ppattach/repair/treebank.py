@@ -12,7 +12,7 @@ from ppattach.formats.conllu import DEPREL, DEPS, HEAD, MISC, Block
 from ppattach.languages.profile import Profile
 from ppattach.repair.enhanced import moved_edges
 from ppattach.repair.judgement import SURE, doubt
-from ppattach.repair.tree import is_tree, new_relation, strands_punctuation
+from ppattach.repair.tree import MOVABLE, is_tree, new_relation, strands_punctuation
 from ppattach.resolver import Resolver
 from ppattach.sentence import ROOT, Sentence
 
@@ -28,7 +28,7 @@ class Doubt:
 
 
 def doubts(
-    resolver: Resolver, blocks: Iterable[Block]
+    resolver: Resolver, blocks: Iterable[Block], trust: float
 ) -> Iterator[tuple[Block, Sentence, list[Doubt]]]:
     """Every block with its tree and the attachments that we disagree with, surest first."""
     start = 0
@@ -41,12 +41,14 @@ def doubts(
         ours, start = dict(zip(map(id, worded), sentences, strict=True)), start + len(worded)
         for block in batch:
             tree = _tree(block, ours.get(id(block)))
-            yield block, tree, _doubts(block, tree, found[id(block)], resolver.profile)
+            yield block, tree, _doubts(block, tree, found[id(block)], resolver.profile, trust)
 
 
-def repaired(resolver: Resolver, blocks: Iterable[Block]) -> Iterator[tuple[Block, int]]:
+def repaired(
+    resolver: Resolver, blocks: Iterable[Block], trust: float
+) -> Iterator[tuple[Block, int]]:
     """Every block, with the number of its phrases that were moved."""
-    for block, tree, found in doubts(resolver, blocks):
+    for block, tree, found in doubts(resolver, blocks, trust):
         yield block, sum(_move(block, tree, item) for item in found if item.confidence >= SURE)
 
 
@@ -62,13 +64,14 @@ def _tree(block: Block, ours: Sentence | None) -> Sentence:
 
 
 def _doubts(
-    block: Block, tree: Sentence, attachments: list[Attachment], profile: Profile
+    block: Block, tree: Sentence, attachments: list[Attachment], profile: Profile, trust: float
 ) -> list[Doubt]:
     """Only phrases that the parser, too, sees as phrases with this noun."""
+    movable = ARGUMENTS if profile.head_final else MOVABLE - {"nsubj"}
     nouns = {
         p.noun
         for p in find_phrases(tree, profile)
-        if p.anchor == p.noun and base(tree.relations[p.noun]) in ARGUMENTS
+        if p.anchor == p.noun and base(tree.relations[p.noun]) in movable
     }
     found = [
         Doubt(
@@ -80,7 +83,7 @@ def _doubts(
         for a in attachments
         if a.noun.index in nouns
         and tree.heads[a.noun.index] != ROOT
-        and (confidence := doubt(a, tree.heads[a.noun.index]))
+        and (confidence := doubt(a, tree.heads[a.noun.index], trust))
     ]
     return sorted(found, key=lambda item: -item.confidence)
 
