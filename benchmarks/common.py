@@ -4,7 +4,6 @@ import os
 import platform
 import subprocess
 import sys
-import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -15,11 +14,17 @@ from training.data import corpora
 PPATTACH = [sys.executable, "-m", "ppattach"]
 SPACY_MODELS = {"es": "es_core_news_md", "en": "en_core_web_md"}
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "BLIS_NUM_THREADS"), "1")
+# A child's peak memory includes its parent's at the fork, so a small process starts it.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[2:], stdout=open(sys.argv[1], "wb"), check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
 
 
 class Cost(NamedTuple):
     seconds: float
-    cpu_seconds: float
     megabytes: float  # the peak of the largest single process
 
 
@@ -31,17 +36,8 @@ def spacy_command(*arguments: object) -> list[str]:
 
 def measure(command: Sequence[object], output: Path | str = os.devnull) -> Cost:
     """The whole process, from its start to its exit."""
-    with Path(output).open("wb") as stream:
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            list(map(str, command)), stdout=stream, env=os.environ | ONE_THREAD
-        )
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-    if process.returncode:
-        sys.exit(f"failed: {command}")
-    return Cost(
-        time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-    )
+    launcher = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, (output, *command))]
+    return Cost(*map(float, subprocess.check_output(launcher, env=os.environ | ONE_THREAD).split()))
 
 
 def write_sample(code: str, words: int, path: Path, only: str = "") -> Path:

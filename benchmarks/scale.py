@@ -67,14 +67,14 @@ def analyser(folder: Path, words: int, copies: int) -> list[object]:
     ]
 
 
-def main(analysed: int = 4_000_000) -> None:
+def main(analysed: int = 2_700_000) -> None:
     print_machine()
     small = min(analysed, 900_000)
     with TemporaryDirectory() as name:
         folder = Path(name)
         rows = [build(folder, words, 2, "--phrases-only") for words in (4_000_000, 40_000_000)]
         rows += [build(folder, small, workers) for workers in (1, 2)] + [build(folder, analysed, 2)]
-        rows += [job(folder, 400_000, workers) for job in (attach, analyser) for workers in (1, 2)]
+        rows += [job(folder, 300_000, workers) for job in (attach, analyser) for workers in (1, 2)]
     print_table(
         ["job", "words", "workers", "seconds", "words a second", "peak MB", "bytes a word"], rows
     )

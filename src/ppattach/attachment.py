@@ -5,29 +5,31 @@ from typing import Any
 
 import orjson
 
+# These have no slots, as orjson writes a plain dataclass several times faster.
 
-@dataclass(slots=True)
+
+@dataclass
 class Span:
     text: str
     start: int
     end: int
 
 
-@dataclass(slots=True)
+@dataclass
 class Marker(Span):
     """A preposition, a postposition or a case. `lemma` is the name that it is counted under."""
 
     lemma: str
 
 
-@dataclass(slots=True)
+@dataclass
 class Word(Span):
     lemma: str
     upos: str
     index: int  # among the sentence's words, from 0
 
 
-@dataclass(slots=True)
+@dataclass
 class Count:
     """A real count from a source. With a `cutoff`, 0 means "rarer than that"."""
 
@@ -38,7 +40,7 @@ class Count:
     cutoff: int = 0
 
 
-@dataclass(slots=True)
+@dataclass
 class Candidate:
     head: Word
     score: float | None  # in the method's own terms; None where it has none
@@ -47,7 +49,7 @@ class Candidate:
     note: str | None = None
 
 
-@dataclass(slots=True)
+@dataclass
 class Attachment:
     sentence: int
     offset: int

@@ -61,8 +61,10 @@ class Analyser:
         sentence.genders = sentence.genders or blanks
         sentence.numbers = sentence.numbers or blanks
         sentence.cases = sentence.cases or blanks
-        if not sentence.lemmas or "" in sentence.lemmas:
-            words = zip(sentence.lemmas or blanks, sentence.forms, sentence.tags, strict=True)
+        if not sentence.lemmas:
+            sentence.lemmas = list(map(self.lemma, sentence.forms, sentence.tags))
+        elif "" in sentence.lemmas:
+            words = zip(sentence.lemmas, sentence.forms, sentence.tags, strict=True)
             sentence.lemmas = [given or self.lemma(form, tag) for given, form, tag in words]
 
     def _place(self, sentence: Sentence, phrase: Phrase) -> None:

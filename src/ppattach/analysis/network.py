@@ -18,7 +18,7 @@ from ppattach.sentence import OPTIONS, ROOT, Sentence
 
 VECTOR_STEP = 0.36  # between the 16 levels of a stored value, in standard deviations
 WINDOW = 128  # a longer sentence is read in parts, so that cost stays linear
-_BUCKET = 16  # windows are padded to a multiple of this, to be decoded together
+_BUCKET = 8  # windows are padded to a multiple of this, to be decoded together
 _NAMES = [np.array(values, object) for values in LABELS.values()]
 
 
@@ -134,7 +134,7 @@ def _decode(table: NDArray[np.float32], windows: list[_Window]) -> tuple[NDArray
     firsts, sizes, shifts = np.array(windows).T[:, :, None]
     places = np.arange(table.shape[1])
     real = places < sizes
-    ranked = np.argsort(-table, axis=2, kind="stable")[:, :, :OPTIONS]
+    ranked = np.argsort(-table, axis=2)[:, :, :OPTIONS]
     chances = np.take_along_axis(table, ranked, 2) * (ranked < sizes[:, :, None])
     heads = best_tree(table, sizes[:, 0])
     heads = np.where(heads == places, ROOT, heads + shifts)

@@ -74,7 +74,11 @@ def _listed_marker(sentence: Sentence, word: int, profile: Profile) -> list[int]
     pairs += [(word - 2, word)] if word and sentence.tags[word - 1] == "ADV" else []
     pairs += [(word, word + 2)] if sentence.tags[word + 1] == "ADV" else []
     for first, last in pairs:
-        if first >= 0 and last < sentence.heads[word]:
+        if (
+            first >= 0
+            and last < sentence.heads[word]
+            and fold(sentence.forms[first]) in profile.openers
+        ):
             name = f"{fold(sentence.forms[first])} {preposition(sentence.forms[last], profile)}"
             # In "dio las gracias a Juan" the first word is an object in its own right.
             if name in profile.multiword_markers and sentence.relations[first] not in (

@@ -1,6 +1,8 @@
 """Words, found in the user's own text so that their offsets slice it."""
 
 import re
+from collections.abc import Callable
+from typing import Any
 
 from ppattach.languages.profile import Profile
 from ppattach.normalise import fold
@@ -12,6 +14,7 @@ _INITIALS = r"(?:(?:[A-Z]{1,2}|[a-z])\.){2,}+|[A-Z]\.(?=\s+[A-Z])"
 _NUMBER = rf"\d++(?:[.,:/]\d++)++{_LETTER}*+"
 _ORDINAL = r"(?:\d++|[IVXL]++)\.(?:[a-z]++|(?=\s+[a-z]))"
 _SYMBOL = r"\.++|-++|[!?]++|[*=_]++|[^\s\u200b\ufeff][\ufe0f\u200d\U0001f3fb-\U0001f3ff]*+"
+_PARTS: tuple[Callable[[re.Match[str]], Any], ...] = (re.Match.group, re.Match.start, re.Match.end)
 
 
 class Tokeniser:
@@ -26,9 +29,9 @@ class Tokeniser:
         return self._pattern.findall(fold(text) + " ")
 
     def sentence(self, text: str, offset: int = 0) -> Sentence:
-        spans = [match.span() for match in self._pattern.finditer(text)]
-        forms = [text[start:end] for start, end in spans]
-        return Sentence(text, forms, [s for s, _ in spans], [e for _, e in spans], offset=offset)
+        matches = list(self._pattern.finditer(text))
+        forms, starts, ends = (list(map(part, matches)) for part in _PARTS)
+        return Sentence(text, forms, starts, ends, offset=offset)
 
 
 def is_word(form: str) -> bool:

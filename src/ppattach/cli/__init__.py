@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, to start quickly."""
 
+import gc
 import io
 import logging
 import sys
@@ -34,6 +35,7 @@ class _Messages(logging.Handler):
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # a batch makes many records and no cycles
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
     logger = logging.getLogger("ppattach")

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -70,11 +71,13 @@ class Triples:
     def lookup(self, column: int, heads: ArrayLike, links: ArrayLike, nouns: ArrayLike) -> Ints:
         """One kind of count for each triple."""
         keys = keys_of(heads, links, nouns)
-        if not len(self.keys):
-            return np.zeros_like(keys)
-        places = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
-        found: Ints = self.counts[places, column].astype(np.int64) * (self.keys[places] == keys)
-        return found
+        found, flat = np.zeros(keys.size, np.int64), keys.ravel()
+        known = np.flatnonzero(flat >= 0) if len(self.keys) else found[:0]
+        order = known[np.argsort(flat[known])]  # sorted, the searches share their cache lines
+        places = np.minimum(np.searchsorted(self.keys, flat[order]), len(self.keys) - 1)
+        matched = self.keys[places] == flat[order]
+        found[order[matched]] = self.counts[places[matched], column]
+        return found.reshape(keys.shape)
 
     def save(self, folder: Path) -> None:
         _save_names(folder, self.words, self.links, self.counts.shape[1])
@@ -174,7 +177,7 @@ def _numbered(names: list[str]) -> dict[str, int]:
 
 
 def _places(names: Iterable[str], ids: dict[str, int]) -> Ints:
-    return np.array([ids.get(name, UNKNOWN) for name in names], np.int64)
+    return np.fromiter(map(ids.get, names, repeat(UNKNOWN)), np.int64)
 
 
 def _mapped(path: Path) -> Ints:

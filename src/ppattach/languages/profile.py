@@ -46,6 +46,11 @@ class Profile:
         return self.marker_side == "after"
 
     @cached_property
+    def openers(self) -> frozenset[str]:
+        """The first words of the multiword markers."""
+        return frozenset(marker.partition(" ")[0] for marker in self.multiword_markers)
+
+    @cached_property
     def markers(self) -> frozenset[str]:
         return frozenset([*self.prepositions, *self.multiword_markers, *self.english])
 

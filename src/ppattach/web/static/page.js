@@ -84,9 +84,11 @@ async function select(phrase) {
   const groups = [...results.querySelectorAll("[data-phrase]")];
   buttons.forEach((button, index) => button.setAttribute("aria-pressed", index === phrase));
   groups.forEach((group, index) => group.classList.toggle("dim", index !== phrase && section.contains(group)));
-  const { x, width } = groups[phrase].firstChild.getBBox();
   const drawing = section.querySelector(".drawing");
-  drawing.scrollLeft = x + width + 24 - drawing.clientWidth;
+  // Centre the phrase with its arcs if they fit, and the phrase alone if they do not.
+  const whole = groups[phrase].getBBox();
+  const { x, width } = whole.width <= drawing.clientWidth ? whole : groups[phrase].firstChild.getBBox();
+  drawing.scrollLeft = x + (width - drawing.clientWidth) / 2;
   results.querySelector(".details")?.remove();
   section.append(details(answer));
 }
