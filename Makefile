@@ -7,7 +7,7 @@ DEV := .venv
 demo: $(DEMO)/ready
 	@$(DEMO)/bin/ppattach attach -l es -t "Veo al gato con un telescopio."
 	@$(DEMO)/bin/ppattach attach -l en -t "She ate pizza with a fork. She ate pizza with anchovies."
-	@$(DEMO)/bin/ppattach attach -l eu -t "Lehendakaria atzo gaixotu zen ministroekin kongresuan bildu zenean."
+	@$(DEMO)/bin/ppattach attach -l eu -t "Lehendakaria ministroekin bildu zen."
 
 test: $(DEV)/ready
 	$(DEV)/bin/pytest -q

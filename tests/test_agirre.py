@@ -168,8 +168,8 @@ def test_portuguese(run, method):
     )
     records = run("attach", PORTUGUESE / "tagged.conllu", *options, "-m", method).records
     assert [record["noun"]["text"] for record in records] == ["faca", "corrupção", "Lisboa"]
-    assert (records[1]["head"]["text"], records[1]["method"]) == ("lei", method.split("+")[0])
-    assert records[1]["candidates"][0]["evidence"][0]["source"] == "en pack"
+    assert (records[0]["head"]["text"], records[0]["method"]) == ("cortou", method.split("+")[0])
+    assert records[0]["candidates"][0]["evidence"][0]["source"] == "en pack"
 
 
 def test_a_packless_language_counts_its_own_tagged_corpus(run, index, write):

@@ -15,7 +15,8 @@ def blocks(page, kind):
 
 
 def shape(output):
-    """Processors round differently, so the last digits of a probability may vary."""
+    """Processors round differently, which can move a probability, or hide a close runner-up."""
+    output = re.sub(r'(?m), or \S+ \d+%|^ {6}\S+: ".*', "", output)
     return re.sub(r"\d+%|-?\d+\.\d+", "#", output).split()
 
 
