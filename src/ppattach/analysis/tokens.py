@@ -26,7 +26,10 @@ class Tokeniser:
 
     def counted(self, text: str) -> list[str]:
         """The words as an index holds them. Folding comes first, so case cannot move a boundary."""
-        return self._pattern.findall(fold(text) + " ")
+        text = fold(text)
+        return (
+            text.split() if text.replace(" ", "").isalpha() else self._pattern.findall(text + " ")
+        )
 
     def sentence(self, text: str, offset: int = 0) -> Sentence:
         matches = list(self._pattern.finditer(text))

@@ -68,10 +68,10 @@ class PhraseIndex(CountSource):
         }
         phrases = [self._tokeniser.counted(queries[index].terms[0]) for index in exact]
         hashes, words, lengths = _as_arrays(phrases)
-        totals = np.zeros(len(queries), np.int64)
+        totals, rows = np.zeros(len(queries), np.int64), np.array(exact, np.int64)
         for shard in self._shards() if queries else ():
             starts, ends = shard.ranges(shard.ids(hashes)[words], lengths)
-            totals[exact] += ends - starts
+            totals[rows] += ends - starts
             matches = shard.near([(terms, queries[index].window) for index, terms in near.items()])
             totals[list(near)] += np.array([len(found) for found in matches], np.int64)
         return list(totals.tolist())

@@ -60,10 +60,22 @@ class Shard:
         depth = 1
         while len(live := np.flatnonzero((lengths > depth) & (starts < ends))):
             wanted = ids[offsets[live] + depth]
-            starts[live] = self._bisect(starts[live], ends[live], depth, wanted)
-            ends[live] = self._bisect(starts[live], ends[live], depth, wanted + 1)
+            # Phrases that start alike are searched once, and in order, which spares the cache.
+            _, chosen, copies = np.unique(starts[live] << 31 | wanted, True, True)
+            lows, highs = self._narrow(
+                starts[live[chosen]], ends[live[chosen]], depth, wanted[chosen]
+            )
+            starts[live], ends[live] = lows[copies], highs[copies]
             depth += 1
         return starts, ends
+
+    def _narrow(self, lows: Ints, highs: Ints, depth: int, wanted: Ints) -> tuple[Ints, Ints]:
+        """The part of each range whose word at `depth` is the wanted one."""
+        starts = self._bisect(lows, highs, depth, wanted)
+        is_there = self._tokens[self._suffixes[np.minimum(starts, highs - 1)] + depth] == wanted
+        return starts, self._bisect(
+            starts + is_there, np.where(is_there, highs, starts), depth, wanted + 1
+        )
 
     def _bisect(self, lows: Ints, highs: Ints, depth: int, wanted: Ints) -> Ints:
         """In each range, the first suffix whose word at `depth` is at least the wanted one."""

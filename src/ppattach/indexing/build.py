@@ -84,11 +84,11 @@ class _Build:
         self.old = self._extended() if options.add else {"shards": [], "inputs": [], "seen": None}
         self.sizes = self._finished_sizes()
         # Parts made by another release, pack or profile would give other counts.
-        makers = (
-            file.read_bytes()
-            for file in (profile.path, profile.folder / "pack" / "pack.json")
-            if file.exists()
-        )
+        files = [
+            profile.path,
+            *([] if options.phrases_only else profile.folder.glob("pack/pack.json")),
+        ]
+        makers = (file.read_bytes() for file in files)
         self.salt = repr((VERSION, *makers, self.recipe[1:]))
 
     def make(self, files: list[Path]) -> Report:
