@@ -127,6 +127,12 @@ def test_what_is_not_a_tree_is_refused(run, write, words):
     )
 
 
+def test_the_output_must_be_a_file(run, write, tmp_path):
+    for output in (tmp_path, tmp_path / "missing" / "b.conllu"):
+        result = run("repair", write("a.conllu", FILE), "-l", "en", "-o", output)
+        assert "cannot write a file there" in result.refusal()
+
+
 def test_check_lists_doubts_and_changes_nothing(run, write):
     file = write("a.conllu", FILE)
     [record] = run("repair", file, "-l", "en", "--check", "-f", "jsonl").records

@@ -92,6 +92,10 @@ def read_text(path: Path) -> str:
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
     """Write beside `path` and take its place at the end, so a killed run leaves it as it was."""
+    if not path.parent.is_dir() or (path.exists() and not path.is_file()):
+        raise PpattachError(
+            f"{path}: cannot write a file there; give a file in a folder that exists"
+        )
     path = path.resolve()
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
