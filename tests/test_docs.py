@@ -40,7 +40,7 @@ def test_python_prints_what_the_page_shows(capsys, page):
     names = {}
     for block in blocks(page, "python"):
         exec(block, names)
-        shown = re.findall(r"^#> (.*)", block, re.MULTILINE)
+        shown = re.findall(r"^# prints: (.*)", block, re.MULTILINE)
         assert shape(capsys.readouterr().out) == shape(" ".join(shown))
 
 
