@@ -58,10 +58,7 @@ def _make_room(heads: list[int], settled: set[int], noun: int, head: int) -> boo
 
 def _span(sentence: Sentence, phrase: Phrase, heads: list[int], first: int, last: int) -> Span:
     """The words under the noun, short of its head, without stray punctuation at the ends."""
-    core_first, core_last = (
-        min(phrase.marker_first, phrase.noun),
-        max(phrase.marker_last, phrase.noun),
-    )
+    core_first, core_last = phrase.first, phrase.last
     head, tags = heads[phrase.noun], sentence.tags
     if phrase.marker_first < phrase.noun:
         first = core_first

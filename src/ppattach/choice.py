@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate, repeat
 
 from ppattach.analysis.analyser import Analyser
-from ppattach.analysis.candidates import FLOOR
+from ppattach.analysis.candidates import FLOOR, ranked_shares
 from ppattach.analysis.phrases import preposition
 from ppattach.errors import PpattachError
 from ppattach.evidence.relations import PARSED, Relations, class_of
@@ -46,10 +46,7 @@ def questions_of(
                 strict=True,
             )
             chances |= {head: chance + FLOOR for head, chance in ranked if head in chances}
-        total = sum(chances.values())
-        phrase.candidates = {
-            head: chances[head] / total for head in sorted(chances, key=lambda h: -chances[h])
-        }
+        phrase.candidates = ranked_shares(chances)
         sentence.heads = [ROOT] * len(sentence)
     return questions
 

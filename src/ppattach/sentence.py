@@ -51,3 +51,12 @@ class Phrase:
     anchor: int  # the word whose head is the phrase's: the noun, or a first conjunct, say
     # Structural probability of each candidate head, likeliest first.
     candidates: dict[int, float] = field(default_factory=dict)
+
+    @property
+    def first(self) -> int:
+        """With `last`, the words from marker to noun, whichever of the two comes first."""
+        return min(self.marker_first, self.noun)
+
+    @property
+    def last(self) -> int:
+        return max(self.marker_last, self.noun)

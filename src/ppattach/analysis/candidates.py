@@ -40,14 +40,17 @@ def add_candidates(sentence: Sentence, phrase: Phrase, head_final: bool) -> None
     for rival in _rivals(sentence, phrase, head_final):
         if rival is not None and rival not in found and _is_outside(sentence, phrase, rival):
             found[rival] = max(chances[heads.index(rival)] if rival in heads else 0, FLOOR)
-    total = sum(found.values())
-    phrase.candidates = {
-        head: found[head] / total for head in sorted(found, key=lambda h: -found[h])
-    }
+    phrase.candidates = ranked_shares(found)
+
+
+def ranked_shares(chances: dict[int, float]) -> dict[int, float]:
+    """Scaled to sum to 1, likeliest first."""
+    total = sum(chances.values())
+    return {head: chances[head] / total for head in sorted(chances, key=lambda h: -chances[h])}
 
 
 def _rivals(sentence: Sentence, phrase: Phrase, head_final: bool) -> list[int | None]:
-    start = min(phrase.marker_first, phrase.noun)
+    start = phrase.first
     before = range(start - 1, max(start - _REACH, -1), -1)
     after = range(phrase.noun + 1, min(phrase.noun + _REACH, len(sentence)))
     if head_final:
@@ -56,5 +59,5 @@ def _rivals(sentence: Sentence, phrase: Phrase, head_final: bool) -> list[int | 
 
 
 def _is_outside(sentence: Sentence, phrase: Phrase, word: int) -> bool:
-    within = min(phrase.marker_first, phrase.noun) <= word <= max(phrase.marker_last, phrase.noun)
+    within = phrase.first <= word <= phrase.last
     return not within and not is_below(word, phrase.anchor, sentence.heads)

@@ -8,7 +8,6 @@ from ppattach.normalise import fold, unaccent
 
 OWN_ROWS = 6000  # the commonest words have an embedding to themselves
 HASHED_ROWS = 2**14
-FEATURES = 8  # the word's vector, its own row, then the hashed features
 UNKNOWN = 0
 _DIGITS = re.compile(r"\d")
 _REPEATS = re.compile(r"(.)\1\1+")
@@ -44,6 +43,7 @@ class Vocabulary:
         return next((self.rows[known] for known in stand_ins if known in self.rows), UNKNOWN)
 
     def features(self, form: str) -> list[int]:
+        """The row of the word's vector, its own embedding's, then the hashed features'."""
         word = self.restored(spelling(form))
         own = self.rows.get(word, UNKNOWN)
         parts = (f"<{word[:3]}", f"1{word[-1:]}", f"2{word[-2:]}", f"3{word[-3:]}", f"5{word[-5:]}")

@@ -18,7 +18,7 @@ _KEPT = 6
 
 def position_features(sentence: Sentence, phrase: Phrase, profile: Profile) -> dict[int, list[str]]:
     """Each possible head with its features."""
-    start, end = min(phrase.marker_first, phrase.noun), max(phrase.marker_last, phrase.noun)
+    start, end = phrase.first, phrase.last
     sides = {
         "before": range(start - 1, max(start - _REACH, -1), -1),
         "after": range(end + 1, min(end + _REACH, len(sentence))),

@@ -1,4 +1,4 @@
-"""The command line. Each command imports what it needs when it runs, to start quickly."""
+"""The command line."""
 
 import gc
 import io

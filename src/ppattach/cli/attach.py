@@ -14,7 +14,7 @@ from ppattach.batches import in_order, process_pool
 from ppattach.cli import options
 from ppattach.cli.output import Bar, wants_colour, write
 from ppattach.errors import PpattachError
-from ppattach.formats.conllu import parse_blocks
+from ppattach.formats.conllu import read_blocks
 from ppattach.formats.files import STDIN, kind_of, name_of, read_lines
 from ppattach.formats.records import TSV_HEADER, json_lines, tsv_lines
 from ppattach.formats.terminal import Pretty
@@ -119,13 +119,12 @@ def _read_file(resolver: Resolver, path: Path, lines: bool, conllu: bool) -> Ite
     name = name_of(path)
     sentences: Iterator[Sentence]
     if conllu or kind_of(path) == ".conllu":
-        sentences = (
-            block.sentence() for block in parse_blocks(read_lines(path), name) if block.words
-        )
+        sentences = (block.sentence() for block in read_blocks(path))
     else:
         sentences = (resolver.reader.lines if lines else resolver.reader.prose)(
             read_lines(path), name
         )
+    file = None if path == STDIN else name.encode(errors="replace").decode()
     for sentence in sentences:
-        sentence.file = None if path == STDIN else name.encode(errors="replace").decode()
+        sentence.file = file
         yield sentence

@@ -41,7 +41,8 @@ def count(
         *(phrases or []),
         *(line.strip() for line in (read_lines(file) if file else ()) if line.strip()),
     ]
-    queries = [Query.parse(phrase, Settings(window=window).window) for phrase in phrases]
+    settings = Settings(window=window)
+    queries = [Query.parse(phrase, settings.window) for phrase in phrases]
     profile = load_profile(language)
     sources = Evidence(profile, find_pack(profile), evidence or []).phrases()
     if examples and not any(source.keeps_text for source in sources):

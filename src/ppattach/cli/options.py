@@ -42,6 +42,5 @@ Window = Annotated[int, Option(metavar="WORDS", help="How far NEAR reaches.")]
 
 def load_arguments(context: Context) -> dict[str, Any]:
     """The command's options that `load` takes, which share their names."""
-    return {
-        name: value for name, value in context.params.items() if name in signature(load).parameters
-    }
+    taken = signature(load).parameters
+    return {name: value for name, value in context.params.items() if name in taken}

@@ -45,6 +45,11 @@ class Relations:
         self.table, self.name, self.cutoff = table, name, cutoff
 
     @cached_property
+    def size(self) -> int:
+        """How many words were counted as possible heads."""
+        return int(self.table.lookup(PARSED, ANY, self.table.link_ids(CLASSES), ANY).sum())
+
+    @cached_property
     def variety(self) -> tuple[int, int]:
         """How many different markers, and how many different nouns, occur with verbs."""
         keys, links = self.table.keys, self.table.links

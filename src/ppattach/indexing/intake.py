@@ -20,7 +20,6 @@ class SeenLines:
             "PRAGMA trusted_schema = OFF; PRAGMA journal_mode = OFF; PRAGMA cache_size = -50000;"
             "CREATE TABLE IF NOT EXISTS lines (hash INTEGER PRIMARY KEY)"
         )
-        self.repeats = 0
 
     def filtered(self, passage: Passage) -> Passage:
         return passage._replace(text="\n".join(filter(self._is_new, passage.text.splitlines())))
@@ -33,11 +32,7 @@ class SeenLines:
         if not (line := " ".join(fold(line).split())):
             return False
         key = int.from_bytes(hashlib.blake2b(line.encode(), digest_size=8).digest(), signed=True)
-        is_new = (
-            self._database.execute("INSERT OR IGNORE INTO lines VALUES (?)", [key]).rowcount == 1
-        )
-        self.repeats += not is_new
-        return is_new
+        return self._database.execute("INSERT OR IGNORE INTO lines VALUES (?)", [key]).rowcount == 1
 
 
 def new_files(files: Iterable[Path], known: Iterable[str]) -> dict[Path, str]:

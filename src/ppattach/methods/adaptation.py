@@ -5,7 +5,7 @@ from itertools import chain
 
 import numpy as np
 
-from ppattach.evidence.relations import CLASSES, PARSED, Relations, class_of, counted_lemma
+from ppattach.evidence.relations import PARSED, Relations, class_of, counted_lemma
 from ppattach.evidence.triples import ANY
 from ppattach.methods.association import Floats, lift
 from ppattach.methods.rows import Counted, Finding, Rows
@@ -48,12 +48,7 @@ def _resemblance(sentences: list[Sentence], own: Relations, general: Relations |
         table.lookup(PARSED, table.word_ids(lemmas), table.link_ids(classes), ANY)
         for table in (own.table, general.table)
     )
-    gains = lift(seen, usual * (_size(own) / _size(general)))
+    gains = lift(seen, usual * ((own.size + 1) / (general.size + 1)))
     odds = np.bincount(np.array([numbers[id(s)] for s, _ in words], np.int64), gains, len(numbers))
     chances: Floats = 1 / (1 + np.exp(-np.clip(odds, -30, 30)))
     return chances[[numbers[id(sentence)] for sentence in sentences]]
-
-
-def _size(relations: Relations) -> float:
-    table = relations.table
-    return float(table.lookup(PARSED, ANY, table.link_ids(CLASSES), ANY).sum()) + 1

@@ -110,10 +110,9 @@ def _information(
         return Option(word, None, note=note)
     every_link = table.link_ids(f"{c} {marker}" for c in CLASSES for marker in markers)
     phrase_count = table.lookup(PARSED, ANY, every_link[:, None], noun_ids).sum()
-    total = table.lookup(PARSED, ANY, table.link_ids(CLASSES), ANY).sum()
     score = math.log(
         float(found.triples.sum())
-        * float(total)
+        * english.size
         / (float(found.totals.sum()) * float(phrase_count))
     )
     return Option(word, score, evidence=found.commonest("english", SHOWN_TRIPLES)[0], note=note)

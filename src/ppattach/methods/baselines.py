@@ -26,11 +26,11 @@ def noun(questions: Sequence[Question], head_final: bool) -> list[Verdict]:
 
 
 def _before(question: Question) -> range:
-    return range(min(question.phrase.marker_first, question.phrase.noun) - 1, -1, -1)
+    return range(question.phrase.first - 1, -1, -1)
 
 
 def _after(question: Question) -> range:
-    return range(max(question.phrase.marker_last, question.phrase.noun) + 1, len(question.sentence))
+    return range(question.phrase.last + 1, len(question.sentence))
 
 
 def _closest(

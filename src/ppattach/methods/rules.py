@@ -31,7 +31,7 @@ def _pinned(question: Question, pins: Pins) -> Verdict:
 def _possible_heads(question: Question) -> list[int]:
     """The candidates, then the words back to the last verb, which the network may have missed."""
     sentence, phrase = question
-    start, words = min(phrase.marker_first, phrase.noun), list(phrase.candidates)
+    start, words = phrase.first, list(phrase.candidates)
     for word in range(start - 1, max(start - _REACH, -1), -1):
         if sentence.tags[word] == "VERB":
             break

@@ -38,7 +38,7 @@ def repair_doc(doc: Doc, attachments: Iterable[Attachment]) -> None:
         ):
             if _is_sure(attachment, _content_head(marker)):
                 _move(marker, _clause_head(head) if marker.i < head.i else head, "prep")
-        elif marker.dep_ == "case" and marker.head.dep_.partition(":")[0] in MOVABLE - {"nsubj"}:
+        elif marker.dep_ == "case" and marker.head.dep_.partition(":")[0] in MOVABLE:
             noun = marker.head
             if noun == _token(doc, attachment, attachment.noun) and _is_sure(attachment, noun.head):
                 _move(noun, head, "nmod" if head.pos_ in NOMINAL_HEADS else "obl")

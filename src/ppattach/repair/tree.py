@@ -6,7 +6,7 @@ from ppattach.sentence import ROOT, Sentence
 
 NOMINAL_HEADS = frozenset({"NOUN", "PROPN", "PRON", "NUM", "DET", "SYM", "X"})
 # Parsers also give these to a phrase inside a name: "Universidad de Sevilla".
-MOVABLE = ARGUMENTS | {"compound", "flat", "appos"}
+MOVABLE = (ARGUMENTS - {"nsubj"}) | {"compound", "flat", "appos"}
 _LEAVES = frozenset(
     {"aux", "cop", "case", "mark", "cc", "det", "clf", "fixed", "goeswith", "punct", "flat", "expl"}
 )

@@ -67,7 +67,7 @@ def _doubts(
     block: Block, tree: Sentence, attachments: list[Attachment], profile: Profile, trust: float
 ) -> list[Doubt]:
     """Only phrases that the parser, too, sees as phrases with this noun."""
-    movable = ARGUMENTS if profile.head_final else MOVABLE - {"nsubj"}
+    movable = ARGUMENTS if profile.head_final else MOVABLE
     nouns = {
         p.noun
         for p in find_phrases(tree, profile)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
 import httpx
@@ -19,6 +18,7 @@ from ppattach.evidence.services.replies import (
 from ppattach.evidence.services.service import Service, has_only_words
 from ppattach.evidence.services.settings import checked_url, header_setting, setting
 from ppattach.evidence.source import Query
+from ppattach.version import VERSION
 
 _LONGEST_SEARCH = 300  # characters
 _WIDEST_WINDOW = 10  # any wider would reach from a page's title into its text
@@ -94,11 +94,7 @@ def _user_agent() -> str:
             "Wikipedia requires a way to reach whoever queries it; "
             "set PPATTACH_CONTACT to your email address or URL"
         )
-    try:
-        release = version("ppattach")
-    except PackageNotFoundError:  # run from a checkout
-        release = "0"
-    return f"ppattach/{release} ({contact})"
+    return f"ppattach/{VERSION} ({contact})"
 
 
 def _as_text(term: str) -> str:
