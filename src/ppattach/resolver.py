@@ -60,20 +60,7 @@ class Resolver:
         if isinstance(texts, str):
             raise PpattachError("pipe takes several texts; for one, call the resolver itself")
         for batch in batched(texts, lambda text: len(text) // 6 + 1, self.batch_words):
-            if len(batch) == 1 or len(batch[-1]) > 6 * self.batch_words:  # too long to hold parsed
-                yield from map(self, batch)
-                continue
-            groups = [list(self.sentences(text)) for text in batch]
-            owners = {
-                id(sentence): index for index, group in enumerate(groups) for sentence in group
-            }
-            questions, results = (
-                self.analyse([s for group in groups for s in group]),
-                [Attachments() for _ in batch],
-            )
-            for question, attachment in zip(questions, self.decide(questions), strict=True):
-                results[owners[id(question.sentence)]].append(attachment)
-            yield from results
+            yield from self.resolve_groups(list(map(self.sentences, batch)))
 
     def choose(self, heads: Sequence[Head], marker: str, noun: str) -> Attachment:
         """Pick among heads that the caller has found, given in the order of the sentence."""
@@ -102,6 +89,21 @@ class Resolver:
         for batch in self.batches(sentences):
             yield from self.decide(self.analyse(batch))
 
+    def resolve_groups(self, groups: Sequence[Iterable[Sentence]]) -> list[Attachments]:
+        """The attachments of each group. Small groups share a batch."""
+        results = [Attachments() for _ in groups]
+        owned = (
+            (sentence, result)
+            for group, result in zip(groups, results, strict=True)
+            for sentence in group
+        )
+        for batch in batched(owned, lambda pair: _size(pair[0]), self.batch_words):
+            owners = {id(sentence): result for sentence, result in batch}
+            questions = self.analyse([sentence for sentence, _ in batch])
+            for question, attachment in zip(questions, self.decide(questions), strict=True):
+                owners[id(question.sentence)].append(attachment)
+        return results
+
     def analyse(self, sentences: Sequence[Sentence]) -> list[Question]:
         self.analyser.parse(sentences)
         return [
@@ -128,7 +130,12 @@ class Resolver:
         return REMOTE_BATCH_WORDS if self.evidence.remote else BATCH_WORDS
 
     def batches(self, sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
-        return batched(sentences, lambda s: len(s) + len(s.text) // 100 + 1, self.batch_words)
+        return batched(sentences, _size, self.batch_words)
+
+
+def _size(sentence: Sentence) -> int:
+    """In words, with something for a huge word or an empty sentence."""
+    return len(sentence) + len(sentence.text) // 100 + 1
 
 
 def load(

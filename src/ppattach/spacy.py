@@ -35,16 +35,7 @@ class Component:
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 64) -> Iterator[Doc]:
         for batch in batched(docs, lambda _: 1, min(batch_size, 256)):
-            found: list[list[Attachment]] = [[] for _ in batch]
-            sentences = [
-                (index, s) for index, doc in enumerate(batch) for s in self._sentences(doc)
-            ]
-            places = [(index, sentence.number) for index, sentence in sentences]
-            for serial, (_, sentence) in enumerate(sentences):
-                sentence.number = serial
-            for attachment in self.resolver.resolve(sentence for _, sentence in sentences):
-                index, attachment.sentence = places[attachment.sentence]
-                found[index].append(attachment)
+            found = self.resolver.resolve_groups(list(map(self._sentences, batch)))
             yield from map(self._finish, batch, found)
 
     def _sentences(self, doc: Doc) -> Iterator[Sentence]:

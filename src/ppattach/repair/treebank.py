@@ -1,8 +1,8 @@
 """Repairs CoNLL-U, changing only the lines of the words that move."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import count
 
 from ppattach.analysis.phrases import ARGUMENTS, base, find_phrases
 from ppattach.assembly import word_of
@@ -31,17 +31,12 @@ def doubts(
     resolver: Resolver, blocks: Iterable[Block], trust: float
 ) -> Iterator[tuple[Block, Sentence, list[Doubt]]]:
     """Every block with its tree and the attachments that we disagree with, surest first."""
-    start = 0
+    numbers = count()
     for batch in batched(blocks, lambda block: len(block.lines), resolver.batch_words):
-        worded = [block for block in batch if block.words]
-        sentences = [block.sentence(number) for number, block in enumerate(worded, start)]
-        found = defaultdict(list)
-        for attachment in resolver.decide(resolver.analyse(sentences)):
-            found[id(worded[attachment.sentence - start])].append(attachment)
-        ours, start = dict(zip(map(id, worded), sentences, strict=True)), start + len(worded)
-        for block in batch:
-            tree = _tree(block, ours.get(id(block)))
-            yield block, tree, _doubts(block, tree, found[id(block)], resolver.profile, trust)
+        groups = [[block.sentence(next(numbers))] if block.words else [] for block in batch]
+        for block, ours, found in zip(batch, groups, resolver.resolve_groups(groups), strict=True):
+            tree = _tree(block, ours[0] if ours else None)
+            yield block, tree, _doubts(block, tree, found, resolver.profile, trust)
 
 
 def repaired(
