@@ -23,7 +23,7 @@ class Vocabulary:
 
     def __init__(self, words: list[str]) -> None:
         self.words = words
-        self.rows = {word: row for row, word in enumerate(words)}
+        self.rows = dict(zip(words, range(len(words)), strict=True))
 
     @cached_property
     def _unaccented(self) -> dict[str, str]:
@@ -35,12 +35,10 @@ class Vocabulary:
 
     def row(self, word: str) -> int:
         """The word's row, or that of the closest stand-in: its last part, or its stem."""
-        stand_ins = (
-            word,
-            word.rpartition("-")[2],
-            *(word[:n] for n in range(len(word) - 1, 3, -1)),
-        )
-        return next((self.rows[known] for known in stand_ins if known in self.rows), UNKNOWN)
+        if row := self.rows.get(word) or self.rows.get(word.rpartition("-")[2]):
+            return row
+        stems = (word[:n] for n in range(len(word) - 1, 3, -1))
+        return next(filter(None, map(self.rows.get, stems)), UNKNOWN)
 
     def features(self, form: str) -> list[int]:
         """The row of the word's vector, its own embedding's, then the hashed features'."""

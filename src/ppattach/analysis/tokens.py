@@ -1,8 +1,7 @@
 """Words, found in the user's own text so that their offsets slice it."""
 
 import re
-from collections.abc import Callable
-from typing import Any
+from itertools import accumulate
 
 from ppattach.languages.profile import Profile
 from ppattach.normalise import fold
@@ -14,12 +13,11 @@ _INITIALS = r"(?:(?:[A-Z]{1,2}|[a-z])\.){2,}+|[A-Z]\.(?=\s+[A-Z])"
 _NUMBER = rf"\d++(?:[.,:/]\d++)++{_LETTER}*+"
 _ORDINAL = r"(?:\d++|[IVXL]++)\.(?:[a-z]++|(?=\s+[a-z]))"
 _SYMBOL = r"\.++|-++|[!?]++|[*=_]++|[^\s\u200b\ufeff][\ufe0f\u200d\U0001f3fb-\U0001f3ff]*+"
-_PARTS: tuple[Callable[[re.Match[str]], Any], ...] = (re.Match.group, re.Match.start, re.Match.end)
 
 
 class Tokeniser:
     def __init__(self, profile: Profile) -> None:
-        self._pattern = re.compile("|".join(_alternatives(profile)))
+        self._pattern = re.compile(rf"(?=\S)({'|'.join(_alternatives(profile))})")
 
     def forms(self, text: str) -> list[str]:
         return self._pattern.findall(text)
@@ -32,9 +30,9 @@ class Tokeniser:
         )
 
     def sentence(self, text: str, offset: int = 0) -> Sentence:
-        matches = list(self._pattern.finditer(text))
-        forms, starts, ends = (list(map(part, matches)) for part in _PARTS)
-        return Sentence(text, forms, starts, ends, offset=offset)
+        parts = self._pattern.split(text)  # gaps and words in turn
+        ends = list(accumulate(map(len, parts)))
+        return Sentence(text, parts[1::2], ends[:-1:2], ends[1::2], offset=offset)
 
 
 def is_word(form: str) -> bool:

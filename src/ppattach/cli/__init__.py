@@ -35,7 +35,7 @@ class _Messages(logging.Handler):
 
 
 def main() -> None:
-    gc.set_threshold(200_000)  # a batch makes many records and no cycles
+    gc.set_threshold(1_000_000)  # a batch makes many records and no cycles
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
     logger = logging.getLogger("ppattach")
@@ -55,6 +55,7 @@ def main() -> None:
             else error.strerror or str(error)
         )
         _fail(f"{cause}; check the path and the free space, then run the command again", 2)
+    gc.freeze()  # or leaving would search all the tables for cycles first
     sys.exit(status)
 
 

@@ -13,7 +13,7 @@ from ppattach.evidence import count_files
 from ppattach.evidence.source import DEFAULT_WINDOW, CountSource, Query
 from ppattach.evidence.sources import Evidence
 from ppattach.formats.files import check_text, read_lines
-from ppattach.formats.records import json_line, printable
+from ppattach.formats.records import json_lines, printable
 from ppattach.formats.terminal import hits
 from ppattach.languages.pack import find_pack
 from ppattach.languages.profile import load_profile
@@ -57,7 +57,7 @@ def count(
         record |= {"cutoff": source.cutoff} if not found and source.cutoff > 1 else {}
         record |= {"source": source.name} if len(sources) > 1 else {}
         record |= {"examples": source.examples(query, examples)} if examples else {}
-        write(json_line(record) if style == "jsonl" else _pretty(record))
+        write(json_lines([record]) if style == "jsonl" else _pretty(record))
 
 
 def _answers(queries: list[Query], sources: list[CountSource]) -> list[tuple[CountSource, int]]:

@@ -13,7 +13,7 @@ from ppattach.cli.output import Bar, wants_colour, write
 from ppattach.errors import PpattachError
 from ppattach.formats.conllu import Block, parse_blocks
 from ppattach.formats.files import COMPRESSED, name_of, read_lines, replacing
-from ppattach.formats.records import json_line, printable
+from ppattach.formats.records import json_lines, printable
 from ppattach.formats.terminal import Pretty
 from ppattach.repair.judgement import DOUBTFUL, FILE_TRUST
 from ppattach.repair.treebank import Doubt, doubts, repaired
@@ -78,16 +78,8 @@ def _check(blocks: Iterable[tuple[Block, Sentence, list[Doubt]]], name: str, sty
     pretty = Pretty(wants_colour(), always_counts=True)
     for item in sorted(found, key=lambda item: -item.confidence):
         if style == "jsonl":
-            write(
-                json_line(
-                    {
-                        "line": item.line,
-                        "current": item.current,
-                        "doubt": item.confidence,
-                        **item.attachment.to_dict(),
-                    }
-                )
-            )
+            where = {"line": item.line, "current": item.current, "doubt": item.confidence}
+            write(json_lines([where | item.attachment.to_dict()]))
         else:
             title = (
                 f"{name}:{item.line}: {item.attachment.noun.text} hangs from {item.current.text}; "

@@ -74,9 +74,11 @@ class Triples:
         found, flat = np.zeros(keys.size, np.int64), keys.ravel()
         known = np.flatnonzero(flat >= 0) if len(self.keys) else found[:0]
         order = known[np.argsort(flat[known])]  # sorted, the searches share their cache lines
-        places = np.minimum(np.searchsorted(self.keys, flat[order]), len(self.keys) - 1)
-        matched = self.keys[places] == flat[order]
-        found[order[matched]] = self.counts[places[matched], column]
+        is_new = np.diff(flat[order], prepend=-1) > 0
+        wanted = flat[order[is_new]]
+        places = np.minimum(np.searchsorted(self.keys, wanted), len(self.keys) - 1)
+        counts = self.counts[places, column] * (self.keys[places] == wanted)
+        found[order] = counts[np.cumsum(is_new) - 1]
         return found.reshape(keys.shape)
 
     def save(self, folder: Path) -> None:
@@ -97,9 +99,13 @@ class Triples:
         """A pack's table: differences between keys, and counts, stored a byte plane at a time."""
         with np.load(path, allow_pickle=False) as arrays:
             names = json.loads(arrays["names"].tobytes())
-            keys = np.ascontiguousarray(arrays["steps"].T).view("<i8")[:, 0].cumsum()
-            counts = np.ascontiguousarray(arrays["counts"].T).view("<u4")
+            keys = _from_planes(arrays["steps"]).view("<i8")[:, 0].cumsum()
+            counts = _from_planes(arrays["counts"]).view("<u4")
         return cls(names["words"], names["links"], keys, counts)
+
+
+def _from_planes(planes: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    return np.stack(list(planes), 1)  # several times as fast as copying a transpose
 
 
 def summed(keys: Ints, counts: Ints) -> tuple[Ints, Ints]:

@@ -14,6 +14,7 @@ TSV_HEADER = (
 # Terminal controls, line separators, and marks that reverse the direction of text.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")  # JSON allows these
+_PLAIN = bytes(range(0x7F))
 
 
 def printable(text: str) -> str:
@@ -23,11 +24,12 @@ def printable(text: str) -> str:
     )
 
 
-def json_line(record: object) -> str:
-    line = orjson.dumps(record).decode()
-    if not line.isprintable():  # far quicker than the search
-        line = _UNESCAPED.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
-    return line + "\n"
+def json_lines(records: Iterable[object]) -> str:
+    data = b"".join([orjson.dumps(r, option=orjson.OPT_APPEND_NEWLINE) for r in records])
+    # Searching only what is not plain ASCII is many times quicker.
+    if _UNESCAPED.search(data.translate(None, _PLAIN).decode()):
+        return _UNESCAPED.sub(lambda match: f"\\u{ord(match[0]):04x}", data.decode())
+    return data.decode()
 
 
 def as_text_cell(text: str) -> str:
@@ -36,10 +38,6 @@ def as_text_cell(text: str) -> str:
     if text.lstrip().startswith(("=", "+", "-", "@")):
         text = "'" + text
     return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
-
-
-def json_lines(attachments: Iterable[Attachment]) -> str:
-    return "".join(map(json_line, attachments))
 
 
 def tsv_lines(attachments: Iterable[Attachment]) -> str:

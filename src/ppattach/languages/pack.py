@@ -1,11 +1,11 @@
 """A language's trained data: weights and counts, never text and never a pickle."""
 
 import gzip
-import json
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import orjson
 from numpy.typing import NDArray
 
 from ppattach.errors import PpattachError
@@ -30,7 +30,7 @@ class Pack:
 
     def record(self, name: str) -> Any:
         data = self.path(name).read_bytes()
-        return json.loads(gzip.decompress(data) if name.endswith(".gz") else data)
+        return orjson.loads(gzip.decompress(data) if name.endswith(".gz") else data)
 
 
 def find_pack(profile: Profile) -> Pack | None:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ppattach.attachment import Count
 from ppattach.evidence.relations import PARSED, Relations
-from ppattach.evidence.triples import ANY, Ints
+from ppattach.evidence.triples import ANY, UNKNOWN, Ints
 
 Floats = NDArray[np.floating[Any]]
 
@@ -44,8 +44,9 @@ class Association:
     @cached_property
     def triples(self) -> Ints:
         """[row, head, link, noun]"""
+        links = np.where(self.pairs > 0, self._links[:, None], UNKNOWN)  # spares most searches
         return self._count(
-            self._heads[:, :, None, None], self._links[:, None, :, None], self._nouns[:, None, None]
+            self._heads[:, :, None, None], links[..., None], self._nouns[:, None, None]
         )
 
     @cached_property
@@ -58,9 +59,10 @@ class Association:
         """[row, link, noun]"""
         return self._count(ANY, self._links[:, :, None], self._nouns[:, None])
 
-    def base_rate(self) -> Floats:
-        """How often any head of the class takes the marker."""
-        rate: Floats = self.link_totals.sum(1) / (self._count(ANY, self._classes, ANY) + 1)
+    def base_rate(self, usual: Floats | float = 0.0, weight: int = 1) -> Floats:
+        """How often any head of the class takes the marker, as if `weight` more did as `usual`."""
+        heads = self._count(ANY, self._classes, ANY)
+        rate: Floats = (self.link_totals.sum(1) + usual * weight) / (heads + weight)
         return rate
 
     def pair_lift(self) -> Floats:
@@ -72,7 +74,11 @@ class Association:
 
     def class_lift(self, every_link: Ints) -> Floats:
         """Whether the phrase leans to this class of head: "with a fork" goes to verbs."""
-        everywhere = self._count(ANY, every_link[:, :, None], self._nouns[:, None]).sum((1, 2))
+        # The candidates of one phrase are neighbours, and ask the same.
+        asked = np.hstack([every_link, self._nouns])
+        is_new = np.diff(asked, axis=0, prepend=UNKNOWN - 1).any(1)
+        found = self._count(ANY, every_link[is_new, :, None], self._nouns[is_new, None])
+        everywhere = found.sum((1, 2))[np.cumsum(is_new) - 1]
         share = self.link_totals.sum(1) / (self._count(ANY, every_link, ANY).sum(1) + 1)
         return lift(self.noun_totals.sum((1, 2)), everywhere * share)
 

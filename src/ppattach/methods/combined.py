@@ -5,7 +5,7 @@ The weights are the pack's `weights.json`; docs/methods.md says what each signal
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from itertools import islice
 
 import numpy as np
@@ -34,7 +34,7 @@ def combined(
     if not questions:
         return []
     values, counts = signals(questions, evidence, network, weights)
-    scores = np.sum([weights.get(name, 0) * value for name, value in values.items()], axis=0)
+    scores = reduce(np.add, (weights.get(name, 0) * value for name, value in values.items()))
     chances = softmax(scores, [len(phrase.candidates) for _, phrase in questions])
     columns = zip(scores.tolist(), chances.tolist(), counts, strict=True)
     verdicts = [

@@ -37,8 +37,9 @@ class Counted:
 
     def __init__(self, rows: Rows, relations: Relations) -> None:
         self._rows, self._relations, table = rows, relations, relations.table
-        links = map(" ".join, zip(rows.classes, rows.markers, strict=True))
-        self._classes, self._links = table.link_ids(rows.classes), table.link_ids(links)[:, None]
+        kinds = np.fromiter(map(CLASSES.index, rows.classes), np.int64)
+        self._classes = table.link_ids(CLASSES)[kinds]
+        self._links = np.take_along_axis(self.every_link, kinds[:, None], 1)
         self._heads = table.word_ids(rows.heads)[:, None]
         self._nouns = table.word_ids(rows.nouns)[:, None]
         self.exact = self.pooled()
@@ -52,8 +53,9 @@ class Counted:
     @cached_property
     def every_link(self) -> Ints:
         """Each row's marker with every class of head."""
-        links = (f"{kind} {marker}" for marker in self._rows.markers for kind in CLASSES)
-        return self._relations.table.link_ids(links).reshape(-1, len(CLASSES))
+        places = {marker: place for place, marker in enumerate(set(self._rows.markers))}
+        links = self._relations.table.link_ids(f"{kind} {m}" for m in places for kind in CLASSES)
+        return links.reshape(-1, len(CLASSES))[[places[marker] for marker in self._rows.markers]]
 
     def counts(self) -> list[list[Count]]:
         rows, name, cutoff = self._rows, self._relations.name, self._relations.cutoff
