@@ -79,6 +79,18 @@ def test_every_word_is_analysed(load):
 
 
 @pytest.mark.parametrize(
+    ("language", "text", "word", "lemma"),
+    [
+        ("eu", "Etxera doala esan zuen.", 1, "joan"),
+        ("eu", "Dirua daukalako erosi du.", 1, "eduki"),
+        ("es", "Gastaron los recursos del país.", 2, "recurso"),
+    ],
+)
+def test_lemmas_that_no_ending_gives(load, language, text, word, lemma):
+    assert load(language).parse(text)[0].lemmas[word] == lemma
+
+
+@pytest.mark.parametrize(
     ("language", "text", "sentences"),
     [
         ("es", "El Sr. Gómez llegó. ¿Dónde estaba? «Aquí», dijo.", 3),
@@ -101,6 +113,12 @@ def test_wrapping_changes_no_decision(load):
 
 def test_company_changes_no_decision(load):
     assert list(load("es").pipe(["", *SPANISH])) == [[], *map(load("es"), SPANISH)]
+
+
+@given(st.lists(st.permutations("Juan vio el barco con luces en MADRID".split()), max_size=20))
+def test_sentences_of_one_length_share_a_run_of_the_network_and_no_result(load, orders):
+    texts = [" ".join(words) for words in orders]
+    assert list(load("es").pipe(texts)) == [*map(load("es"), texts)]
 
 
 def test_pipe_is_lazy(load):

@@ -26,6 +26,7 @@ class Recipe:
     temperature: float = 1
     phrase_cutoff: int = 2  # the packs leave out what is rarer
     relation_cutoff: int = 2
+    sound_lemmas: bool = True  # or else the dictionary outranks the treebanks on nouns
     small_treebanks: bool = True  # so the teacher learns from the marked prose too
 
 
@@ -54,6 +55,7 @@ RECIPES = {
         doubtful_words=620_000,
         refining_words=6_000_000,
         parsed_words=2_600_000,
+        sound_lemmas=False,
     ),
     "en": Recipe(
         encoder="FacebookAI/roberta-base",

@@ -5,18 +5,19 @@ vocabulary, an edit is believed when it gives a dictionary word, and the resulti
 is compressed to rules about endings.
 """
 
+import re
 import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import product, takewhile
 from pathlib import Path
 
 from ppattach.analysis.inflection import plural
 from ppattach.analysis.lemmas import START, apply_rules
 from ppattach.formats.files import read_lines
-from ppattach.languages.profile import load_profile
+from ppattach.languages.profile import Profile, load_profile
 from ppattach.normalise import fold, unaccent
-from training.data import dictionary
+from training.data import RECIPES, dictionary
 from training.pack import seal, write_record
 from training.treebanks import training_sets
 from training.vectors import load_vectors
@@ -34,16 +35,15 @@ def build_lemma_rules(code: str) -> None:
     for tag, lexicon in seen.items():
         guessed: Lexicon = {}
         if tag == "NOUN" and profile.plural_rules:
-            nouns = known[tag] | set(lexicon.values())
-            guessed = {noun: noun for noun in sorted(nouns)} | {
-                plural(noun, profile): noun for noun in sorted(nouns)
-            }
-            guessed = {word: guessed[word] for word in words if word in guessed}
+            guessed = _singulars(words, known[tag] | set(lexicon.values()), profile)
+            if not RECIPES[code].sound_lemmas:
+                lexicon = {w: n for w, n in lexicon.items() if guessed.get(w) not in known[tag]}
         elif tag in OPEN_TAGS:
             lemmas = known[tag] | set(lexicon.values())
             guessed = _guess(words, lexicon, lemmas, grammar if tag == "VERB" else {})
         if tag != "PROPN" or profile.head_final:
-            irregular = _irregular(grammar) if tag in ("VERB", "AUX") else {}
+            irregular = _listed(grammar.get("irregular", {})) if tag in ("VERB", "AUX") else {}
+            guessed |= _finite(grammar, set(words)) if tag == "VERB" else {}
             rules[tag] = _compress(
                 guessed | lexicon | irregular, general=tag in (*OPEN_TAGS, "PROPN")
             )
@@ -59,8 +59,13 @@ def _treebank_lexicons(code: str) -> dict[str, Lexicon]:
     lexicons: dict[str, Lexicon] = defaultdict(dict)
     for (tag, form, lemma), n in counts.most_common():
         if lemma and form.replace("'", "").isalpha() and (n > 1 or lemma[:2] == form[:2]):
-            lexicons[tag].setdefault(form, lemma)
+            lexicons[tag].setdefault(form, _whole(lemma))
     return lexicons
+
+
+def _whole(lemma: str) -> str:
+    """The Basque treebank spells derived words in parts: "jakin+araz", "goi+-+bilera"."""
+    return re.sub("[+!]", "", re.sub(r"(?<=[a-z+]{4})araz$", "arazi", lemma))
 
 
 def _dictionary_lemmas(code: str) -> dict[str, set[str]]:
@@ -71,12 +76,27 @@ def _dictionary_lemmas(code: str) -> dict[str, set[str]]:
     return lemmas
 
 
-def _irregular(grammar: dict) -> Lexicon:
-    return {
-        form: lemma
-        for lemma, forms in grammar.get("irregular", {}).items()
-        for form in forms.split()
-    }
+def _singulars(words: list[str], nouns: set[str], profile: Profile) -> Lexicon:
+    """A plural that the dictionary lists in its own right ("recursos") is still a plural."""
+    plurals = {form: noun for noun in sorted(nouns) if (form := plural(noun, profile)) != noun}
+    return {word: plurals.get(word, word) for word in words if word in plurals or word in nouns}
+
+
+def _listed(table: dict[str, str]) -> Lexicon:
+    return {form: lemma for lemma, forms in table.items() for form in forms.split()}
+
+
+def _finite(grammar: dict, words: set[str]) -> Lexicon:
+    """The listed finite forms, and the words that their affixes make of them."""
+    listed, found = _listed(grammar.get("finite", {})), {}
+    for form, lemma in listed.items():
+        hosts = [new + form[len(old) :] for old, new in grammar["prefixes"] if form.startswith(old)]
+        found |= dict.fromkeys(hosts, lemma)
+        for host, (old, new) in product([form, *hosts], grammar["joints"]):
+            if host.endswith(old):
+                stem = host.removesuffix(old) + new
+                found |= {stem + suffix: lemma for suffix in grammar["suffixes"].split()}
+    return {word: lemma for word, lemma in found.items() if word in words} | listed
 
 
 def _edit(form: str, lemma: str) -> tuple[str, str]:

@@ -29,7 +29,7 @@ from training.treebanks import tuning_set
 CONTRAST_IMPORTANCE = 0.5
 # No labelled text of a user's domain exists to fit these on. A shift in how often a head takes
 # a marker would count in full if the counts were gold; they are our own parses, so it counts less.
-OWN = {"own_pair": 0.7, "own_triple": 0.3, "own_class": 0.3}
+OWN = {"own_pair": 0.5, "own_triple": 0.25}
 
 
 @dataclass

@@ -1,8 +1,7 @@
 """Runs a pack's network: tags, a labelled tree, and the likeliest heads of every word."""
 
 import os
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -12,13 +11,13 @@ from numpy.typing import NDArray
 
 from ppattach.analysis.features import UNKNOWN, Vocabulary
 from ppattach.analysis.labels import LABELS
-from ppattach.analysis.trees import best_tree
+from ppattach.analysis.trees import best_trees
 from ppattach.languages.pack import Pack
 from ppattach.sentence import OPTIONS, ROOT, Sentence
 
 VECTOR_STEP = 0.36  # between the 16 levels of a stored value, in standard deviations
-WINDOW = 128  # a longer sentence is read in parts, so that cost stays linear
-_BUCKET = 8  # windows are padded to a multiple of this, to be decoded together
+WINDOW = 128  # a power of two; a longer sentence is read in parts, so that cost stays linear
+_GROUP = 16  # windows in one run of the network; more would leave the processor's cache
 _NAMES = [np.array(values, object) for values in LABELS.values()]
 
 
@@ -38,10 +37,13 @@ def start_session(model: bytes) -> Any:
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
-class _Window(NamedTuple):
-    first: int  # in the batch's run of words
-    size: int
-    shift: int  # where it starts in its sentence
+class _Guesses(NamedTuple):
+    """For each word of a batch. Heads are places in the word's window; its own is the root."""
+
+    labels: NDArray[np.int64]
+    options: NDArray[np.int64]
+    chances: NDArray[np.float32]
+    root_chances: NDArray[np.float32]
 
 
 class Network:
@@ -72,52 +74,64 @@ class Network:
         forms = [form for sentence in sentences for form in sentence.forms]
         if not forms:
             return
-        inputs, first = self._inputs(forms), 0
-        labels = np.zeros((len(forms), len(LABELS)), np.int64)
-        heads = np.zeros(len(forms), np.int64)
-        options = np.zeros((len(forms), OPTIONS), np.int64)
-        chances = np.zeros((len(forms), OPTIONS), np.float32)
-        for width, windows in _buckets(sentences).items():
-            table = self._head_chances(inputs, labels, windows, width)
-            words, heads_found, ranked, chances_found = _decode(table, windows)
-            heads[words], options[words], chances[words] = heads_found, ranked, chances_found
-        columns = [names[labels[:, kind]].tolist() for kind, names in enumerate(_NAMES)]
+        windows = [cut for sentence in sentences for cut in pairwise(_cuts(sentence.forms))]
+        shifts, ends = np.array(windows).T
+        sizes = ends - shifts
+        labels, options, chances, root_chances = self._guess(forms, sizes)
+        heads = best_trees(options, chances, root_chances, sizes)
+        places = np.arange(len(forms)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+        shifts = np.repeat(shifts, sizes)
+        heads = np.where(heads == places, ROOT, heads + shifts).tolist()
+        is_root = (options == places[:, None]) | (options == ROOT)
+        options = np.where(is_root, ROOT, options + shifts[:, None])
+        columns, first = [names[labels[:, kind]].tolist() for kind, names in enumerate(_NAMES)], 0
         for sentence in sentences:
             part = slice(first, first := first + len(sentence))
             sentence.options, sentence.chances = options[part], chances[part]
-            _fill(sentence, heads[part].tolist(), [column[part] for column in columns])
+            _fill(sentence, heads[part], [column[part] for column in columns])
 
-    def _inputs(self, forms: list[str]) -> NDArray[np.float32]:
+    def _guess(self, forms: list[str], sizes: NDArray[np.int64]) -> _Guesses:
+        table, rows = self._inputs(forms)
+        found = _Guesses(
+            np.zeros((len(forms), len(LABELS)), np.int64),
+            np.full((len(forms), OPTIONS), ROOT),
+            np.zeros((len(forms), OPTIONS), np.float32),
+            np.zeros(len(forms), np.float32),
+        )
+        for words in _groups(sizes):
+            chances, found.labels[words] = self._session.run(None, {"words": table[rows[words]]})
+            kept = slice(words.shape[1])
+            found.options[words, kept], found.chances[words, kept] = _likeliest(chances)
+            found.root_chances[words] = chances.diagonal(axis1=1, axis2=2)
+        return found
+
+    def _inputs(self, forms: list[str]) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+        """An input for each different form, and each word's row among them."""
         places = {form: place for place, form in enumerate(dict.fromkeys(forms))}
         rows = np.array([self._features(form) for form in places])
-        learnt = self._embeddings[rows[:, 1:]].sum(1, dtype=np.float32)
+        learnt = self._embeddings[rows[:, 1:]].sum(1, dtype=np.int16).astype(np.float32)
         table = np.hstack([self._fixed(rows[:, 0]), learnt * self._settings["embedding_step"]])
-        return table[[places[form] for form in forms]]
-
-    def _head_chances(
-        self,
-        inputs: NDArray[np.float32],
-        labels: NDArray[np.int64],
-        windows: list[_Window],
-        width: int,
-    ) -> NDArray[np.float32]:
-        """[window, word, head] probabilities. The labels are written into `labels`."""
-        scores = np.full((len(windows), width, width), -50, np.float32)
-        for index, (first, size, _) in enumerate(windows):
-            # One at a time: int8 scales are taken from the input, and would differ with company.
-            arcs, found = self._session.run(None, {"words": inputs[None, first : first + size]})
-            scores[index, :size, :size], labels[first : first + size] = arcs[0], found[0]
-        return np.exp(scores)
+        return table, np.fromiter(map(places.get, forms), np.int64, len(forms))
 
 
-def _buckets(sentences: Sequence[Sentence]) -> dict[int, list[_Window]]:
-    buckets, first = defaultdict(list), 0
-    for sentence in sentences:
-        for start, end in pairwise(_cuts(sentence.forms)):
-            width = -(-(end - start) // _BUCKET) * _BUCKET
-            buckets[width].append(_Window(first + start, end - start, start))
-        first += len(sentence)
-    return buckets
+def _groups(sizes: NDArray[np.int64]) -> Iterator[NDArray[np.int64]]:
+    """The places of words, as [window, word]. With no padding, company changes no result."""
+    firsts = np.cumsum(sizes) - sizes
+    for size in set(sizes.tolist()):
+        words = firsts[sizes == size, None] + np.arange(size)
+        for start in range(0, len(words), _GROUP):
+            yield words[start : start + _GROUP]
+
+
+def _likeliest(chances: NDArray[np.float32]) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+    """Each word's best heads and their chances.
+
+    A head rides in the last bits of its chance, as a sort is far quicker than an argsort.
+    """
+    marked = chances.view(np.int32) & -WINDOW | np.arange(chances.shape[2], dtype=np.int32)
+    marked.sort()
+    best = marked[:, :, : -OPTIONS - 1 : -1]
+    return best & WINDOW - 1, (best & -WINDOW).view(np.float32)
 
 
 def _cuts(forms: list[str]) -> list[int]:
@@ -127,19 +141,6 @@ def _cuts(forms: list[str]) -> list[int]:
         places = range(cuts[-1] + WINDOW, cuts[-1] + WINDOW // 2, -1)
         cuts.append(max(places, key=lambda cut: (forms[cut - 1] in ".;:!?", forms[cut - 1] == ",")))
     return [*cuts, len(forms)] if forms else []
-
-
-def _decode(table: NDArray[np.float32], windows: list[_Window]) -> tuple[NDArray[Any], ...]:
-    """The places of the real words, with their heads, ranked options and chances."""
-    firsts, sizes, shifts = np.array(windows).T[:, :, None]
-    places = np.arange(table.shape[1])
-    real = places < sizes
-    ranked = np.argsort(-table, axis=2)[:, :, :OPTIONS]
-    chances = np.take_along_axis(table, ranked, 2) * (ranked < sizes[:, :, None])
-    heads = best_tree(table, sizes[:, 0])
-    heads = np.where(heads == places, ROOT, heads + shifts)
-    ranked = np.where(ranked == places[:, None], ROOT, ranked + shifts[:, :, None])
-    return (firsts + places)[real], heads[real], ranked[real], chances[real]
 
 
 def _fill(sentence: Sentence, heads: list[int], columns: list[list[str]]) -> None:

@@ -19,27 +19,34 @@ def is_below(word: int, top: int, heads: Sequence[int]) -> bool:
     return word == top
 
 
-def best_tree(chances: Floats, sizes: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Each word's likeliest head, changed only where that would not make one tree."""
-    heads: NDArray[np.int64] = chances.argmax(2)
-    tops = heads
-    for _ in range(chances.shape[1].bit_length()):
-        tops = np.take_along_axis(tops, tops, 1)
-    padding = np.arange(chances.shape[1]) >= sizes[:, None]
-    sound = ((tops == tops[:, :1]) & (heads < sizes[:, None]) | padding).all(1)
-    for index in np.flatnonzero(~sound):
-        size = sizes[index]
-        heads[index, :size] = _greedy_tree(chances[index, :size, :size])
+def best_trees(
+    options: NDArray[np.int64], chances: Floats, root_chances: Floats, sizes: NDArray[np.int64]
+) -> NDArray[np.int64]:
+    """Each word's likeliest head, changed only where that would not make one tree.
+
+    The rows are the words of several trees of the given sizes. A root is its own head.
+    """
+    firsts, heads = np.cumsum(sizes) - sizes, options[:, 0].copy()
+    offsets = np.repeat(firsts, sizes)
+    tops = heads + offsets
+    for _ in range(int(sizes.max()).bit_length()):
+        tops = tops[tops]
+    for tree in np.flatnonzero(np.logical_or.reduceat(tops != tops[offsets], firsts)):
+        words = slice(firsts[tree], firsts[tree] + sizes[tree])
+        heads[words] = _greedy_tree(options[words], chances[words], root_chances[words])
     return heads
 
 
-def _greedy_tree(chances: Floats) -> list[int]:
+def _greedy_tree(options: NDArray[np.int64], chances: Floats, root_chances: Floats) -> list[int]:
     """The likeliest root, then the surest words first, each to its best head that is free."""
-    root, heads = int(chances.diagonal().argmax()), [ROOT] * len(chances)
-    for word in np.argsort(-chances.max(1), kind="stable").tolist():
+    root, heads, ranked = int(root_chances.argmax()), [ROOT] * len(options), options.tolist()
+    for word in np.argsort(-chances[:, 0], kind="stable").tolist():
         if word != root:
-            ranked = np.argsort(-chances[word], kind="stable").tolist()
-            heads[word] = next(head for head in ranked if not is_below(head, word, heads))
+            heads[word] = root
+            for head in ranked[word]:
+                if head != ROOT and not is_below(head, word, heads):
+                    heads[word] = head
+                    break
     heads[root] = root
     return heads
 

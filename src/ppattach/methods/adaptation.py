@@ -11,7 +11,8 @@ from ppattach.methods.association import Floats, lift
 from ppattach.methods.rows import Counted, Finding, Rows
 from ppattach.sentence import Sentence
 
-OWN = ("own_pair", "own_triple", "own_class")
+OWN = ("own_pair", "own_triple")
+_FEW_HEADS = 10_000  # a smaller corpus says little of how common a marker is
 _CONTENT = frozenset({"NOUN", "VERB", "ADJ"})
 
 
@@ -26,11 +27,16 @@ def own_counts(rows: Rows, corpora: Sequence[Relations], general: Relations | No
 
 
 def _signals(own: Counted, usual: Counted | None) -> list[Floats]:
-    """The network knows how often a head takes a marker in general: only a departure is news."""
-    found = own.exact
-    rate = usual.exact.base_rate() * np.exp(usual.exact.pair_lift()) if usual else found.base_rate()
-    departure = lift(found.pairs.ravel(), found.totals.ravel() * rate, 2)
-    return [departure, found.triple_lift(), found.class_lift(own.every_link)]
+    """The network knows how much a head likes a marker in general: only a departure is news.
+
+    A marker that is commoner with every head of a class is the genre's doing, not the head's.
+    """
+    found, rate = own.exact, own.exact.base_rate()
+    if usual:
+        rate = found.base_rate(usual.exact.base_rate(), _FEW_HEADS) * np.exp(
+            usual.exact.pair_lift()
+        )
+    return [lift(found.pairs.ravel(), found.totals.ravel() * rate, 5), found.triple_lift()]
 
 
 def _resemblance(sentences: list[Sentence], own: Relations, general: Relations | None) -> Floats:

@@ -27,7 +27,7 @@ SIMILAR = (
 )
 ENGLISH = ("english_pair", "english_triple", "english_class")
 
-HOPELESS, SURE = 0.002, 0.99  # structural probabilities that evidence will not overturn
+HOPELESS, SURE = 0.004, 0.98  # structural probabilities that evidence will not overturn
 SIMILAR_HEADS = 10
 TRANSLATIONS = 3
 SHOWN = 2  # counts from similar or English words, for each candidate
