@@ -3,13 +3,23 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from ppattach.errors import PpattachError
 
 
+class Layers(NamedTuple):
+    """The part of a pretrained encoder that is used. Its middle layers know the most syntax."""
+
+    model: str
+    kept: int
+    averaged: int  # the last of those
+
+
 @dataclass(frozen=True)
 class Recipe:
-    encoder: str
+    encoder: Layers
+    piece_encoder: str  # its embeddings of pieces go into the word vectors
     meaning_encoder: str | None  # a sentence encoder that knows the language, for word vectors
     treebanks: tuple[str, ...]  # raw text is labelled in the style of the first
     teacher_only: tuple[str, ...]
@@ -21,18 +31,21 @@ class Recipe:
     doubtful_words: int  # labelled in the second round
     refining_words: int
     parsed_words: int  # at most, from any one corpus, for the relation counts
+    variants: int = 0  # of each treebank sentence, also labelled in the second round
     first_round: float = 1  # the share of `student_words` seen before the second round
     dropout: float = 0.1  # in the first round, like `temperature`
     temperature: float = 1
     phrase_cutoff: int = 2  # the packs leave out what is rarer
     relation_cutoff: int = 2
+    english_helps: bool = False  # on the tuning set, so `combined` weighs the English counts
     sound_lemmas: bool = True  # or else the dictionary outranks the treebanks on nouns
     small_treebanks: bool = True  # so the teacher learns from the marked prose too
 
 
 RECIPES = {
     "es": Recipe(
-        encoder="FacebookAI/xlm-roberta-base",
+        encoder=Layers("FacebookAI/xlm-roberta-base", 8, 3),
+        piece_encoder="FacebookAI/xlm-roberta-base",
         meaning_encoder="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         treebanks=("es_gsd-dev", "es_ancora-dev"),
         teacher_only=("pt_bosque-all",),
@@ -55,10 +68,12 @@ RECIPES = {
         doubtful_words=620_000,
         refining_words=6_000_000,
         parsed_words=2_600_000,
+        english_helps=True,
         sound_lemmas=False,
     ),
     "en": Recipe(
-        encoder="FacebookAI/roberta-base",
+        encoder=Layers("FacebookAI/roberta-base", 8, 3),
+        piece_encoder="FacebookAI/roberta-base",
         meaning_encoder="sentence-transformers/all-MiniLM-L6-v2",
         treebanks=("en_ewt-train",),
         teacher_only=(),
@@ -75,13 +90,15 @@ RECIPES = {
         teacher_words=1_300_000,
         student_words=10_500_000,
         first_round=0.7,
-        doubtful_words=950_000,
-        refining_words=7_000_000,
+        doubtful_words=2_400_000,
+        variants=6,
+        refining_words=30_000_000,
         parsed_words=7_500_000,
         small_treebanks=False,
     ),
     "eu": Recipe(
-        encoder="FacebookAI/xlm-roberta-base",
+        encoder=Layers("FacebookAI/xlm-roberta-large", 16, 4),
+        piece_encoder="FacebookAI/xlm-roberta-base",
         meaning_encoder=None,
         treebanks=("eu_bdt-train",),
         teacher_only=(),
@@ -96,9 +113,9 @@ RECIPES = {
             "commonvoice-other": 0.03,
             "eusexams-trivia": 0.04,
         },
-        labelled_words=330_000,
+        labelled_words=750_000,
         teacher_words=900_000,
-        student_words=4_000_000,
+        student_words=8_500_000,
         dropout=0.2,
         temperature=1.6,
         doubtful_words=0,

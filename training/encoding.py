@@ -12,10 +12,9 @@ from ppattach.sentence import Sentence
 from training.data import RECIPES, work_folder
 from training.encoder import Encoder
 from training.prose import marked_prose
-from training.sampling import doubtful_sample, sample
+from training.sampling import doubtful_sample, sample, varied_sample
 from training.treebanks import teacher_sets
 
-LAYERS, AVERAGED = 8, 3  # the middle layers know the most syntax
 CHUNK = 1000  # sentences in a file, so that a stopped run loses little
 
 
@@ -24,7 +23,7 @@ def raw_sets(code: str) -> dict[str, list[Sentence]]:
 
 
 def doubtful_sets(code: str) -> dict[str, list[Sentence]]:
-    return _chunks(code, "doubtful", doubtful_sample(code))
+    return _chunks(code, "doubtful", doubtful_sample(code) + varied_sample(code))
 
 
 def _chunks(code: str, name: str, texts: list[str]) -> dict[str, list[Sentence]]:
@@ -52,7 +51,7 @@ def encode_doubtful(code: str) -> None:
 
 
 def _encode(code: str, sets: dict[str, list[Sentence]]) -> None:
-    encoder = Encoder(RECIPES[code].encoder, LAYERS, AVERAGED)
+    encoder = Encoder(*RECIPES[code].encoder)
     encoder.quantise(teacher_sets(code)["tune"][:60])
     for name, sentences in sets.items():
         if not encoded(code, name).exists():

@@ -8,7 +8,7 @@ from torch.nn import functional
 from ppattach.analysis.features import HASHED_ROWS, OWN_ROWS
 from ppattach.analysis.labels import LABELS
 
-EMBEDDING, ARC, RELATION, CONTEXT = 64, 128, 64, 768
+EMBEDDING, ARC, RELATION = 64, 128, 64
 DISTANCES = (1, 2, 3, 4, 5, 7, 10, 15)  # where each bucket of distances starts
 MAX_WORDS = 256
 TAG_SIZES = [len(values) for values in LABELS.values()][:-1]
@@ -53,21 +53,22 @@ class Parser(nn.Module):
 
 class Network(nn.Module):
     def __init__(
-        self, vectors: np.ndarray, hidden: int, layers: int, dropout: float, teacher: bool
+        self, vectors: np.ndarray, hidden: int, layers: int, dropout: float, context: int = 0
     ) -> None:
+        """Only the teacher has a `context`: the width of the encoder's vectors."""
         super().__init__()
         self.register_buffer("vectors", torch.from_numpy(vectors), persistent=False)
         self.embeddings = nn.EmbeddingBag(OWN_ROWS + HASHED_ROWS, EMBEDDING, mode="sum")
         nn.init.normal_(self.embeddings.weight, std=0.05)
-        self.dropout = nn.Dropout(0.4 if teacher else dropout)
+        self.dropout = nn.Dropout(0.4 if context else dropout)
         inputs = vectors.shape[1] + EMBEDDING
-        if teacher:
-            self.context = nn.Linear(CONTEXT, 256)
+        if context:
+            self.context = nn.Linear(context, 256)
             self.styles = nn.Embedding(4, 256)  # treebanks differ in their conventions
             nn.init.zeros_(self.styles.weight)
-            self.register_buffer("centre", torch.zeros(CONTEXT))
-            self.register_buffer("spread", torch.ones(CONTEXT))
-        self.parser = Parser(inputs + 256 * teacher, hidden, layers, dropout)
+            self.register_buffer("centre", torch.zeros(context))
+            self.register_buffer("spread", torch.ones(context))
+        self.parser = Parser(inputs + 256 * bool(context), hidden, layers, dropout)
 
     def forward(self, batch: dict[str, Tensor]) -> Tensor:
         features = batch["features"]

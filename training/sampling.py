@@ -2,9 +2,9 @@
 
 import math
 import random
-import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import sentencex
@@ -14,18 +14,15 @@ from ppattach.analysis.tokens import Tokeniser
 from ppattach.batches import batched
 from ppattach.formats.files import read_lines
 from ppattach.languages.profile import Profile, load_profile
+from training.contrasts import contrasts
 from training.data import RECIPES, corpora, work_folder
+from training.prose import marked_prose
+from training.spelling import modernised
 from training.treebanks import training_sets
+from training.variants import Varier
 
 POOL = 12  # words looked at for each word chosen
 DOUBT_POOL = 4
-_PERIOD_SPELLING = {"á": "a", "ó": "o", "é": "e", "fué": "fue", "dió": "dio", "vió": "vio"}
-_PERIOD_WORD = re.compile(rf"\b(?:{'|'.join(_PERIOD_SPELLING)})\b")
-
-
-def modernised(text: str) -> str:
-    """The older Spanish fiction writes "á" for the preposition "a"."""
-    return _PERIOD_WORD.sub(lambda match: _PERIOD_SPELLING[match[0]], text)
 
 
 def sample(code: str) -> list[str]:
@@ -56,6 +53,25 @@ def doubtful_sample(code: str) -> list[str]:
             chosen += _most_doubtful([text for text in found if text not in old], analyser)
         path.write_text("\n".join(chosen), encoding="utf-8")
     return path.read_text(encoding="utf-8").splitlines()
+
+
+def varied_sample(code: str) -> list[str]:
+    """Also for the second round: variants of the treebanks and the model-labelled sentences."""
+    if not (copies := RECIPES[code].variants):
+        return []
+    profile, varier = load_profile(code), Varier(code, random.Random(2))
+    tokeniser = Tokeniser(profile)
+    trees = (tokeniser.sentence(s.text) for found in training_sets(code).values() for s in found)
+    prose = (sentence for found in marked_prose(code).values() for sentence, _ in found)
+    sources = [s for s in chain(trees, prose) if _is_instructive(s.forms, profile)] * copies
+    sources += [contrast.sentence for contrast in contrasts(code, "train")[::2]]
+    return list(map(varier.variant, sources))
+
+
+def _is_instructive(forms: list[str], profile: Profile) -> bool:
+    """Of a usual length, with a phrase worth learning from."""
+    is_hard = (form in profile.prepositions and form not in profile.easy_markers for form in forms)
+    return 7 <= len(forms) <= 50 and (not profile.prepositions or any(is_hard))
 
 
 def _most_doubtful(texts: list[str], analyser: Analyser) -> list[str]:
@@ -89,14 +105,13 @@ def _kind(form: str) -> str:
 def _pool(corpus: Path, profile: Profile, words: int, rng: random.Random) -> dict[str, list[str]]:
     """Random sentences that hold a phrase worth learning from."""
     tokeniser = Tokeniser(profile)
-    hard = set(profile.prepositions) - set(profile.easy_markers)
     paragraphs = [line for line in read_lines(corpus, strict=False) if len(line) > 30]
     rng.shuffle(paragraphs)
     pool: dict[str, list[str]] = {}
     while paragraphs and words > 0:
         for text in sentencex.segment(profile.code, modernised(paragraphs.pop())):
             forms = tokeniser.forms(text)
-            if 7 <= len(forms) <= 50 and not text[0].islower() and (not hard or hard & {*forms}):
+            if _is_instructive(forms, profile) and not text[0].islower():
                 pool[" ".join(text.split())] = [_kind(form) for form in forms]
                 words -= len(forms)
     return pool

@@ -32,7 +32,7 @@ from training.vectors import load_vectors
 
 def new_student(levels: np.ndarray, dropout: float = 0) -> Network:
     torch.manual_seed(0)
-    return Network(dequantised(levels), hidden=96, layers=3, dropout=dropout, teacher=False)
+    return Network(dequantised(levels), hidden=96, layers=3, dropout=dropout)
 
 
 def train_student(code: str) -> None:

@@ -15,7 +15,7 @@ from ppattach.indexing.build import Options, build_index
 from ppattach.languages.profile import load_profile
 from training.data import RECIPES, corpora, work_folder
 from training.pack import pack_folder, seal, write_record
-from training.sampling import modernised
+from training.spelling import modernised
 
 
 def count_phrases(code: str) -> None:

@@ -36,8 +36,10 @@ def train_teacher(code: str) -> Network:
             examples += _with_context(code, name, found)
     torch.manual_seed(0)
     vocabulary, levels = load_vectors(code)
-    network = Network(dequantised(levels), hidden=160, layers=2, dropout=0.3, teacher=True)
     sample = torch.from_numpy(np.concatenate([e.context for e in examples[:1000]])).float()
+    network = Network(
+        dequantised(levels), hidden=160, layers=2, dropout=0.3, context=sample.shape[1]
+    )
     network.centre, network.spread = sample.mean(0), sample.std(0)
     course = Course(vocabulary, examples, tuning, head_final, recipe.teacher_words, 1000, 2e-3)
     fit(network, course, work_folder(code) / "teacher.pt")

@@ -21,7 +21,7 @@ from ppattach.sentence import Sentence
 from training.algebra import principal, truncated_svd, unit
 from training.data import RECIPES, corpora, dictionary, work_folder
 from training.encoder import Encoder
-from training.sampling import modernised
+from training.spelling import modernised
 from training.treebanks import training_sets
 
 DIMENSIONS = 128
@@ -130,7 +130,7 @@ def _neighbours(text: np.ndarray, size: int) -> np.ndarray:
 
 
 def _pieces(code: str, forms: list[str]) -> np.ndarray:
-    name = RECIPES[code].encoder
+    name = RECIPES[code].piece_encoder
     table = AutoModel.from_pretrained(name).get_input_embeddings().weight.detach().numpy()
     pieces = AutoTokenizer.from_pretrained(name)(
         [f" {form}" for form in forms], add_special_tokens=False

@@ -17,11 +17,11 @@ from ppattach.languages.profile import load_profile
 from ppattach.methods.calvo_gelbukh import exact_phrases
 from ppattach.methods.combined import phrase_lifts, softmax
 from ppattach.methods.ratios import ratios
-from ppattach.methods.signals import COUNTS, ENGLISH, PRIORS, SIMILAR, signals
+from ppattach.methods.signals import COUNTS, ENGLISH, SIMILAR, signals
 from ppattach.methods.verdict import Question
 from training.algebra import fit_softmax
 from training.contrasts import contrasts
-from training.data import data_folder, dictionary, work_folder
+from training.data import RECIPES, data_folder, dictionary, work_folder
 from training.pack import seal, write_record
 from training.position import LENDERS
 from training.treebanks import tuning_set
@@ -62,11 +62,11 @@ class Sample:
 
 def fit_weights(code: str) -> None:
     sample = text_sample(code)
-    text = fit(sample, COUNTS + SIMILAR)  # beside a network, the English signals add nothing
+    text = fit(sample, COUNTS + SIMILAR + (ENGLISH if RECIPES[code].english_helps else ()))
     weights = {"text": text | OWN | _phrase_weight(sample)}
     if not sample.analyser.profile.head_final:
         sample = quadruple_sample(code)
-        chosen = fit(sample, (*PRIORS, *COUNTS, *SIMILAR))
+        chosen = fit(sample, COUNTS + SIMILAR)
         weights["choose"] = chosen | OWN | _phrase_weight(sample)
     if code in LENDERS:
         shared = {name: weight for name, weight in weights["text"].items() if name == "phrases"}
@@ -79,7 +79,7 @@ def fit_weights(code: str) -> None:
 
 
 def fit(sample: Sample, chosen: tuple[str, ...]) -> dict[str, float]:
-    """Evidence may not count against a head, and a signal whose weight is 0 is left out."""
+    """Evidence may not count against a head, and a signal whose weight is near 0 is left out."""
     names = ("structure", *chosen)
     matrix, bounds = (
         sample.columns(names),
@@ -88,7 +88,7 @@ def fit(sample: Sample, chosen: tuple[str, ...]) -> dict[str, float]:
     weights = fit_softmax(matrix, sample.sizes, sample.marks, penalty=8.0, bounds=bounds)
     weights *= _temperature(matrix @ weights, sample)
     return {
-        name: round(w, 3) for name, w in zip(names, weights.tolist(), strict=True) if abs(w) >= 0.02
+        name: round(w, 3) for name, w in zip(names, weights.tolist(), strict=True) if abs(w) >= 0.05
     }
 
 

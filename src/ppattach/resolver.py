@@ -23,7 +23,7 @@ from ppattach.methods.rules import rules as apply_rules
 from ppattach.methods.verdict import Method, Question, Settings
 from ppattach.sentence import Sentence
 
-BATCH_WORDS = 12_000
+BATCH_WORDS = 20_000
 REMOTE_BATCH_WORDS = 500_000  # a service is told of the whole job, to say how long it will take
 
 

@@ -36,7 +36,8 @@ class Counted:
     """The rows in one table of their own language."""
 
     def __init__(self, rows: Rows, relations: Relations) -> None:
-        self._rows, self._relations, table = rows, relations, relations.table
+        self.rows, self._relations = rows, relations
+        self.table = table = relations.table
         kinds = np.fromiter(map(CLASSES.index, rows.classes), np.int64)
         self._classes = table.link_ids(CLASSES)[kinds]
         self._links = np.take_along_axis(self.every_link, kinds[:, None], 1)
@@ -53,12 +54,12 @@ class Counted:
     @cached_property
     def every_link(self) -> Ints:
         """Each row's marker with every class of head."""
-        places = {marker: place for place, marker in enumerate(set(self._rows.markers))}
-        links = self._relations.table.link_ids(f"{kind} {m}" for m in places for kind in CLASSES)
-        return links.reshape(-1, len(CLASSES))[[places[marker] for marker in self._rows.markers]]
+        places = {marker: place for place, marker in enumerate(set(self.rows.markers))}
+        links = self.table.link_ids(f"{kind} {m}" for m in places for kind in CLASSES)
+        return links.reshape(-1, len(CLASSES))[[places[marker] for marker in self.rows.markers]]
 
     def counts(self) -> list[list[Count]]:
-        rows, name, cutoff = self._rows, self._relations.name, self._relations.cutoff
+        rows, name, cutoff = self.rows, self._relations.name, self._relations.cutoff
         found = (self.exact.triples, self.exact.pairs, self.exact.totals)
         columns = (rows.heads, rows.markers, rows.nouns, *(n.ravel().tolist() for n in found))
         return [

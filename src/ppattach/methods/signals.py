@@ -1,6 +1,7 @@
 """The signals that `combined` weighs, worked out for all the candidates of a batch at once."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from itertools import repeat
 
 import numpy as np
 
@@ -16,15 +17,10 @@ from ppattach.methods.association import Association
 from ppattach.methods.rows import Counted, Finding, Rows
 from ppattach.methods.verdict import Question
 
-PRIORS = ("verb", "marker")  # only `choose` needs these: in a sentence the network knows them
-COUNTS = ("pair", "triple", "class")
-SIMILAR = (
-    "similar_nouns",
-    "similar_nouns_class",
-    "similar_heads",
-    "similar_heads_pair",
-    "likeness",
-)
+COUNTS = ("verb", "marker", "pair", "triple", "class")
+BY_NOUNS = ("similar_nouns", "similar_nouns_class", "likeness")
+BY_HEADS = ("similar_heads", "similar_heads_pair")
+SIMILAR = BY_NOUNS + BY_HEADS
 ENGLISH = ("english_pair", "english_triple", "english_class")
 
 HOPELESS, SURE = 0.004, 0.98  # structural probabilities that evidence will not overturn
@@ -69,67 +65,74 @@ def _exact(
     if evidence.pack_relations:
         counted = Counted(rows, evidence.pack_relations)
         found = counted.exact
-        priors = dict(zip(PRIORS, (rows.are(VERB), np.log(found.base_rate() + 1e-5)), strict=True))
+        rates = (rows.are(VERB), np.log(found.base_rate() + 1e-5))
         lifts = (found.pair_lift(), found.triple_lift(), found.class_lift(counted.every_link))
-        yield Finding(dict(zip(COUNTS, lifts, strict=True)) | priors, counted.counts())
+        yield Finding(dict(zip(COUNTS, rates + lifts, strict=True)), counted.counts())
 
 
 def _backed_off(
     rows: Rows, evidence: Evidence, network: Network | None, names: Collection[str]
 ) -> Iterator[Finding]:
     """These cost more, so they are worked out only for open cases, and only if they are weighed."""
-    if set(names) & set(SIMILAR) and evidence.pack_relations and evidence.similar and network:
-        yield _similar(rows, evidence.pack_relations, evidence.similar, network)
+    if evidence.pack_relations and evidence.similar and network:
+        counted = Counted(rows, evidence.pack_relations)
+        if set(names) & set(BY_NOUNS):
+            yield _by_nouns(counted, evidence.similar, network)
+        if set(names) & set(BY_HEADS):
+            yield _by_heads(counted, evidence.similar)
     if set(names) & set(ENGLISH) and evidence.dictionary:
         yield _english(rows, evidence.english, evidence.dictionary, evidence.profile.english)
 
 
-def _similar(rows: Rows, relations: Relations, similar: Similar, network: Network) -> Finding:
-    counted, table = Counted(rows, relations), relations.table
-    nouns = counted.pooled(nouns=similar.ids(table, [NOUN] * len(rows.nouns), rows.nouns))
-    heads = counted.pooled(heads=similar.ids(table, rows.classes, rows.heads)[:, :SIMILAR_HEADS])
+def _by_nouns(counted: Counted, similar: Similar, network: Network) -> Finding:
+    rows = counted.rows
+    found = counted.pooled(nouns=similar.ids(counted.table, [NOUN] * len(rows.nouns), rows.nouns))
     # Nouns that belong together are alike: pizza and anchovies, more than pizza and fork.
     cosines = (network.meanings(rows.heads) * network.meanings(rows.nouns)).sum(1)
-    values = (
-        nouns.triple_lift(),
-        nouns.class_lift(counted.every_link),
-        heads.triple_lift(),
-        heads.pair_lift(),
-        rows.are(NOUN) * (cosines - _USUAL_LIKENESS),
-    )
-    shown = zip(nouns.commonest("similar", SHOWN), heads.commonest("similar", SHOWN), strict=True)
-    return Finding(dict(zip(SIMILAR, values, strict=True)), [first + more for first, more in shown])
+    likeness = rows.are(NOUN) * (cosines - _USUAL_LIKENESS)
+    values = (found.triple_lift(), found.class_lift(counted.every_link), likeness)
+    return Finding(dict(zip(BY_NOUNS, values, strict=True)), found.commonest("similar", SHOWN))
+
+
+def _by_heads(counted: Counted, similar: Similar) -> Finding:
+    heads = similar.ids(counted.table, counted.rows.classes, counted.rows.heads)
+    found = counted.pooled(heads=heads[:, :SIMILAR_HEADS])
+    values = (found.triple_lift(), found.pair_lift())
+    return Finding(dict(zip(BY_HEADS, values, strict=True)), found.commonest("similar", SHOWN))
 
 
 def _english(
     rows: Rows, english: Relations, dictionary: Dictionary, senses: dict[str, list[str]]
 ) -> Finding:
-    table, markers = (
-        english.table,
-        [senses.get(marker, [])[:TRANSLATIONS] for marker in rows.markers],
-    )
-    heads = list(map(dictionary.translations, rows.heads, rows.classes))
-    nouns = [dictionary.translations(noun, NOUN) for noun in rows.nouns]
-    links = [
-        [f"{kind} {m}" for m in found] for kind, found in zip(rows.classes, markers, strict=True)
-    ]
-    every_link = [[f"{kind} {m}" for m in found for kind in CLASSES] for found in markers]
+    table = english.table
+
+    def links(marker: str, kinds: Sequence[str]) -> list[str]:
+        return [f"{kind} {m}" for m in senses.get(marker, [])[:TRANSLATIONS] for kind in kinds]
+
     ids = (
-        _padded(table.word_ids, heads),
-        _padded(table.link_ids, links),
-        _padded(table.word_ids, nouns),
+        _translated(table.word_ids, dictionary.translations, rows.heads, rows.classes),
+        _translated(table.link_ids, lambda m, kind: links(m, [kind]), rows.markers, rows.classes),
+        _translated(table.word_ids, dictionary.translations, rows.nouns, repeat(NOUN)),
     )
     found = Association(english, table.link_ids(rows.classes), *ids)
-    leaning = found.class_lift(_padded(table.link_ids, every_link, TRANSLATIONS * len(CLASSES)))
-    values = dict(zip(ENGLISH, (found.pair_lift(), found.triple_lift(), leaning), strict=True))
-    return Finding(values, found.commonest("english", SHOWN))
-
-
-def _padded(
-    ids_of: Callable[[list[str]], Ints], rows: list[list[str]], width: int = TRANSLATIONS
-) -> Ints:
-    ids = np.full((len(rows), width), UNKNOWN)
-    ids[np.arange(width) < np.array([len(row) for row in rows])[:, None]] = ids_of(
-        [name for row in rows for name in row[:width]]
+    every_link = _translated(
+        table.link_ids, links, rows.markers, repeat(CLASSES), width=TRANSLATIONS * len(CLASSES)
     )
-    return ids
+    values = (found.pair_lift(), found.triple_lift(), found.class_lift(every_link))
+    return Finding(dict(zip(ENGLISH, values, strict=True)), found.commonest("english", SHOWN))
+
+
+def _translated(
+    ids_of: Callable[[list[str]], Ints],
+    translate: Callable[..., list[str]],
+    *columns: Iterable[Hashable],
+    width: int = TRANSLATIONS,
+) -> Ints:
+    """[row, translation] ids. Each different row is translated once."""
+    places: dict[Hashable, int] = {}
+    rows = list(zip(*columns, strict=False))
+    found = [translate(*row)[:width] for row in dict.fromkeys(rows)]
+    ids = np.full((len(found), width), UNKNOWN)
+    filled = np.arange(width) < np.array([len(names) for names in found])[:, None]
+    ids[filled] = ids_of([name for names in found for name in names])
+    return ids[[places.setdefault(row, len(places)) for row in rows]]
