@@ -97,3 +97,9 @@ def test_choose(load):
     assert load("eu").choose(["jan", "bildu"], "Com", "ministro").head.text == "bildu"
     with pytest.raises(ppattach.PpattachError):
         load("en").choose([], "on", "table")
+
+
+def test_spanish_weighs_english_counts_and_marks_them(load):
+    found = load("es")("Anunció un acuerdo con el gobierno. Abrió una escuela en la ciudad.")
+    counts = [n for a in found for c in a.candidates for n in c.evidence if n.kind == "english"]
+    assert {count.source for count in counts} == {"en pack"}
