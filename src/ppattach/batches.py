@@ -1,12 +1,13 @@
-"""Cutting a stream into batches, and working on them in order."""
+"""Cutting a stream into batches, and working on them in order and without repeats."""
 
 import multiprocessing
 import os
 import signal
 import threading
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from itertools import count
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -26,6 +27,13 @@ def batched(
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def distinct(items: Iterable[Item]) -> tuple[list[Item], list[int]]:
+    """The different items, so that each is worked on once, and every item's place among them."""
+    places: dict[Item, int] = defaultdict(count().__next__)
+    found = list(map(places.__getitem__, items))
+    return list(places), found
 
 
 def in_order(

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ppattach.analysis.features import UNKNOWN, Vocabulary
 from ppattach.analysis.labels import LABELS
 from ppattach.analysis.trees import best_trees
+from ppattach.batches import distinct
 from ppattach.languages.pack import Pack
 from ppattach.sentence import OPTIONS, ROOT, Sentence
 
@@ -107,11 +108,11 @@ class Network:
 
     def _inputs(self, forms: list[str]) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
         """An input for each different form, and each word's row among them."""
-        places = {form: place for place, form in enumerate(dict.fromkeys(forms))}
-        rows = np.array([self._features(form) for form in places])
+        different, places = distinct(forms)
+        rows = np.array([self._features(form) for form in different])
         learnt = self._embeddings[rows[:, 1:]].sum(1, dtype=np.int16).astype(np.float32)
         table = np.hstack([self._fixed(rows[:, 0]), learnt * self._settings["embedding_step"]])
-        return table, np.fromiter(map(places.get, forms), np.int64, len(forms))
+        return table, np.array(places, np.int64)
 
 
 def _groups(sizes: NDArray[np.int64]) -> Iterator[NDArray[np.int64]]:

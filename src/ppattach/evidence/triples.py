@@ -74,8 +74,9 @@ class Triples:
         found, flat = np.zeros(keys.size, np.int64), keys.ravel()
         known = np.flatnonzero(flat >= 0) if len(self.keys) else found[:0]
         order = known[np.argsort(flat[known])]  # sorted, the searches share their cache lines
-        is_new = np.diff(flat[order], prepend=-1) > 0
-        wanted = flat[order[is_new]]
+        rising = flat[order]
+        is_new = np.diff(rising, prepend=-1) > 0
+        wanted = rising[is_new]
         places = np.minimum(np.searchsorted(self.keys, wanted), len(self.keys) - 1)
         counts = self.counts[places, column] * (self.keys[places] == wanted)
         found[order] = counts[np.cumsum(is_new) - 1]

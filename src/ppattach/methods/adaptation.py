@@ -31,11 +31,12 @@ def _signals(own: Counted, usual: Counted | None) -> list[Floats]:
 
     A marker that is commoner with every head of a class is the genre's doing, not the head's.
     """
-    found, rate = own.exact, own.exact.base_rate()
+    found = own.exact
     if usual:
-        rate = found.base_rate(usual.exact.base_rate(), _FEW_HEADS) * np.exp(
-            usual.exact.pair_lift()
-        )
+        rate = found.base_rate(usual.exact.base_rate(), _FEW_HEADS)
+        rate = rate * np.exp(usual.exact.pair_lift())
+    else:
+        rate = found.base_rate()
     return [lift(found.pairs.ravel(), found.totals.ravel() * rate, 5), found.triple_lift()]
 
 

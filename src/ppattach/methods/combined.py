@@ -34,6 +34,7 @@ def combined(
     if not questions:
         return []
     values, counts = signals(questions, evidence, network, weights)
+    # Not np.sum, whose order of adding, and so its last digit, depends on the number of rows.
     scores = reduce(np.add, (weights.get(name, 0) * value for name, value in values.items()))
     chances = softmax(scores, [len(phrase.candidates) for _, phrase in questions])
     columns = zip(scores.tolist(), chances.tolist(), counts, strict=True)

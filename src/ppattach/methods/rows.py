@@ -1,12 +1,12 @@
 """The candidates of a batch as columns, and their counts in a table."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ppattach.attachment import Count
+from ppattach.batches import distinct
 from ppattach.evidence.relations import CLASSES, Relations, class_of, counted_lemma
 from ppattach.evidence.triples import Ints
 from ppattach.methods.association import Association, Floats
@@ -38,6 +38,9 @@ class Counted:
     def __init__(self, rows: Rows, relations: Relations) -> None:
         self.rows, self._relations = rows, relations
         self.table = table = relations.table
+        markers, places = distinct(rows.markers)
+        links = table.link_ids(f"{kind} {marker}" for marker in markers for kind in CLASSES)
+        self.every_link = links.reshape(-1, len(CLASSES))[places]  # [row, class of head]
         kinds = np.fromiter(map(CLASSES.index, rows.classes), np.int64)
         self._classes = table.link_ids(CLASSES)[kinds]
         self._links = np.take_along_axis(self.every_link, kinds[:, None], 1)
@@ -50,13 +53,6 @@ class Counted:
         heads = self._heads if heads is None else heads
         nouns = self._nouns if nouns is None else nouns
         return Association(self._relations, self._classes, heads, self._links, nouns)
-
-    @cached_property
-    def every_link(self) -> Ints:
-        """Each row's marker with every class of head."""
-        places = {marker: place for place, marker in enumerate(set(self.rows.markers))}
-        links = self.table.link_ids(f"{kind} {m}" for m in places for kind in CLASSES)
-        return links.reshape(-1, len(CLASSES))[[places[marker] for marker in self.rows.markers]]
 
     def counts(self) -> list[list[Count]]:
         rows, name, cutoff = self.rows, self._relations.name, self._relations.cutoff

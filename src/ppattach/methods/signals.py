@@ -7,6 +7,7 @@ import numpy as np
 
 from ppattach.analysis.network import Network
 from ppattach.attachment import Count
+from ppattach.batches import distinct
 from ppattach.evidence.dictionary import Dictionary
 from ppattach.evidence.relations import CLASSES, NOUN, VERB, Relations
 from ppattach.evidence.similar import Similar
@@ -74,7 +75,7 @@ def _backed_off(
     rows: Rows, evidence: Evidence, network: Network | None, names: Collection[str]
 ) -> Iterator[Finding]:
     """These cost more, so they are worked out only for open cases, and only if they are weighed."""
-    if evidence.pack_relations and evidence.similar and network:
+    if set(names) & set(SIMILAR) and evidence.pack_relations and evidence.similar and network:
         counted = Counted(rows, evidence.pack_relations)
         if set(names) & set(BY_NOUNS):
             yield _by_nouns(counted, evidence.similar, network)
@@ -129,10 +130,9 @@ def _translated(
     width: int = TRANSLATIONS,
 ) -> Ints:
     """[row, translation] ids. Each different row is translated once."""
-    places: dict[Hashable, int] = {}
-    rows = list(zip(*columns, strict=False))
-    found = [translate(*row)[:width] for row in dict.fromkeys(rows)]
+    rows, places = distinct(zip(*columns, strict=False))
+    found = [translate(*row)[:width] for row in rows]
     ids = np.full((len(found), width), UNKNOWN)
     filled = np.arange(width) < np.array([len(names) for names in found])[:, None]
     ids[filled] = ids_of([name for names in found for name in names])
-    return ids[[places.setdefault(row, len(places)) for row in rows]]
+    return ids[places]
