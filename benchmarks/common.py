@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ppattach.formats.files import read_lines
+from ppattach.io.files import read_lines
 from training.data import corpora
 
 PPATTACH = [sys.executable, "-m", "ppattach"]

@@ -12,12 +12,12 @@ import numpy as np
 import tantivy
 
 from benchmarks.common import print_machine, print_table, write_sample
-from ppattach.analysis.tokens import Tokeniser
 from ppattach.evidence.index import SHARD_WORDS, PhraseIndex
-from ppattach.evidence.shard import word_hashes, write_shard
-from ppattach.evidence.source import Query
-from ppattach.formats.files import read_lines
-from ppattach.languages.profile import load_profile
+from ppattach.evidence.phrases.query import Query
+from ppattach.evidence.phrases.shard import word_hashes, write_shard
+from ppattach.io.files import read_lines
+from ppattach.packs.profile import load_profile
+from ppattach.text.tokens import Tokeniser
 
 WORDS, QUERIES, PEER_QUERIES = 10_000_000, 100_000, 10_000
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from ppattach.attachment import Span
 from ppattach.evaluation.cases import Case, Outcome, gold_cases, outcomes, overlap, span_of
 from ppattach.evaluation.metrics import summary
-from ppattach.formats.conllu import read_blocks
-from ppattach.languages.profile import load_profile
+from ppattach.io.conllu import read_blocks
+from ppattach.packs.profile import load_profile
+from ppattach.records.attachment import Span
 from ppattach.resolver import Resolver
 from training.contrasts import contrasts
 from training.data import data_folder, treebank

@@ -9,7 +9,7 @@ from benchmarks import spacy_peer
 from benchmarks.common import SPACY_MODELS, print_table
 from benchmarks.gold import TESTS, Gold, from_treebank
 from ppattach.evaluation.cases import Outcome
-from ppattach.formats.conllu import parse_blocks, read_blocks
+from ppattach.io.conllu import parse_blocks, read_blocks
 from ppattach.repair.judgement import FILE_TRUST, SPACY_TRUST
 from ppattach.repair.treebank import repaired
 from training.data import treebank

@@ -15,11 +15,11 @@ import ppattach
 from benchmarks.common import print_table
 from ppattach.evaluation.trial import Trial
 from ppattach.evidence.index import Index
-from ppattach.evidence.source import Query
-from ppattach.formats.files import read_lines
-from ppattach.formats.manifest import read_manifest
+from ppattach.evidence.phrases.query import Query
 from ppattach.indexing.build import Options, build_index
-from ppattach.languages.profile import load_profile
+from ppattach.io.files import read_lines
+from ppattach.packs.manifest import read_manifest
+from ppattach.packs.profile import load_profile
 from training.data import corpora, data_folder, treebank
 
 ROWS = [

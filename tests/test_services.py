@@ -27,8 +27,8 @@ from fake_services import (
 )
 
 from ppattach.errors import PpattachError, ServiceError
+from ppattach.evidence.phrases.query import Query
 from ppattach.evidence.services import open_service
-from ppattach.evidence.source import Query
 
 DOCUMENTS = [
     "Hoy veo al gato con un telescopio, y el gato duerme.",

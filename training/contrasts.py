@@ -14,11 +14,11 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from ppattach.analysis.tokens import Tokeniser
-from ppattach.formats.files import read_lines
-from ppattach.languages.profile import load_profile
+from ppattach.io.files import read_lines
 from ppattach.normalise import fold, unaccent
-from ppattach.sentence import Sentence
+from ppattach.packs.profile import load_profile
+from ppattach.records.sentence import Sentence
+from ppattach.text.tokens import Tokeniser
 
 FOLDER = Path(__file__).parent / "contrasts"
 TEST_SHARE = 0.05

@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-from ppattach.sentence import Sentence
+from ppattach.records.sentence import Sentence
 
 BATCH_PIECES = 600
 MAX_PIECES = 500

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ppattach.analysis.tokens import Tokeniser
-from ppattach.batches import batched
-from ppattach.languages.profile import load_profile
-from ppattach.sentence import Sentence
+from ppattach.packs.profile import load_profile
+from ppattach.records.sentence import Sentence
+from ppattach.streams import batched
+from ppattach.text.tokens import Tokeniser
 from training.data import RECIPES, work_folder
 from training.encoder import Encoder
 from training.prose import marked_prose

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from ppattach.analysis.labels import LABELS
 from ppattach.normalise import unaccent
-from ppattach.sentence import ROOT, Sentence
+from ppattach.parsing.labels import LABELS
+from ppattach.records.sentence import ROOT, Sentence
 
 IGNORED = -100
 KEPT_HEADS = 4

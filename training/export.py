@@ -3,10 +3,10 @@
 import numpy as np
 import torch
 
-from ppattach.analysis.labels import LABELS
-from ppattach.analysis.network import WINDOW, start_session
-from ppattach.analysis.phrases import ARGUMENTS
-from ppattach.languages.profile import load_profile
+from ppattach.packs.profile import load_profile
+from ppattach.parsing.fast import WINDOW, start_session
+from ppattach.parsing.labels import LABELS
+from ppattach.phrases.finding import ARGUMENTS
 from training.data import work_folder
 from training.model import Parser
 from training.pack import pack_folder, seal, write_record

@@ -12,11 +12,11 @@ from collections.abc import Iterator
 from itertools import product, takewhile
 from pathlib import Path
 
-from ppattach.analysis.inflection import plural
-from ppattach.analysis.lemmas import START, apply_rules
-from ppattach.formats.files import read_lines
-from ppattach.languages.profile import Profile, load_profile
+from ppattach.io.files import read_lines
 from ppattach.normalise import fold, unaccent
+from ppattach.packs.profile import Profile, load_profile
+from ppattach.text.inflection import plural
+from ppattach.text.lemmas import START, apply_rules
 from training.data import RECIPES, dictionary
 from training.pack import seal, write_record
 from training.treebanks import training_sets

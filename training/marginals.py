@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ppattach.analysis.trees import Floats
+from ppattach.trees.decoding import Floats
 
 _FLOOR = 1e-6  # keeps some tree possible when every likely one crosses
 

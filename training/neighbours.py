@@ -4,10 +4,10 @@ from collections import defaultdict
 
 import numpy as np
 
-from ppattach.analysis.network import dequantised
 from ppattach.evidence.dictionary import read_dictionary
-from ppattach.evidence.relations import NOUN, PARSED, VERB
+from ppattach.evidence.relations.table import NOUN, PARSED, VERB
 from ppattach.evidence.triples import ANY, Triples
+from ppattach.parsing.fast import dequantised
 from training.algebra import unit
 from training.data import dictionary
 from training.pack import pack_folder, seal, write_record

@@ -4,8 +4,8 @@ import gzip
 import json
 from pathlib import Path
 
-from ppattach.formats.manifest import write_manifest
-from ppattach.languages.profile import load_profile
+from ppattach.packs.manifest import write_manifest
+from ppattach.packs.profile import load_profile
 
 
 def pack_folder(code: str) -> Path:

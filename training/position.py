@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from ppattach.analysis.chunks import chunk
-from ppattach.analysis.phrases import find_phrases
-from ppattach.analysis.position import position_features
 from ppattach.evaluation.cases import gold_cases
-from ppattach.languages.profile import load_profile
+from ppattach.packs.profile import load_profile
+from ppattach.parsing.chunks import chunk
+from ppattach.parsing.position import position_features
+from ppattach.phrases.finding import find_phrases
 from training.algebra import fit_softmax
 from training.pack import seal, write_record
 from training.treebanks import training_sets

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ppattach.analysis.tokens import Tokeniser
-from ppattach.formats.files import read_lines
-from ppattach.languages.profile import load_profile
-from ppattach.sentence import Sentence
+from ppattach.io.files import read_lines
+from ppattach.packs.profile import load_profile
+from ppattach.records.sentence import Sentence
+from ppattach.text.tokens import Tokeniser
 
 FOLDER = Path(__file__).parent / "prose"
 

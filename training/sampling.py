@@ -9,11 +9,11 @@ from pathlib import Path
 
 import sentencex
 
-from ppattach.analysis.analyser import Analyser
-from ppattach.analysis.tokens import Tokeniser
-from ppattach.batches import batched
-from ppattach.formats.files import read_lines
-from ppattach.languages.profile import Profile, load_profile
+from ppattach.io.files import read_lines
+from ppattach.packs.profile import Profile, load_profile
+from ppattach.parsing.analyser import Analyser
+from ppattach.streams import batched
+from ppattach.text.tokens import Tokeniser
 from training.contrasts import contrasts
 from training.data import RECIPES, corpora, work_folder
 from training.prose import marked_prose

@@ -5,11 +5,11 @@ import random
 import numpy as np
 import torch
 
-from ppattach.analysis.labels import LABELS
-from ppattach.analysis.network import dequantised
-from ppattach.analysis.tokens import Tokeniser
-from ppattach.languages.profile import Profile, load_profile
-from ppattach.sentence import Sentence
+from ppattach.packs.profile import Profile, load_profile
+from ppattach.parsing.fast import dequantised
+from ppattach.parsing.labels import LABELS
+from ppattach.records.sentence import Sentence
+from ppattach.text.tokens import Tokeniser
 from training.contrasts import Contrast, contrasts
 from training.data import RECIPES, work_folder
 from training.encoding import doubtful_sets, raw_sets

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from ppattach.evidence.index import PHRASES, RELATIONS, Index
-from ppattach.evidence.relations import PARSED, SINGLE
+from ppattach.evidence.relations.table import PARSED, SINGLE
 from ppattach.evidence.triples import ANY, Triples, ids_of, keys_of
-from ppattach.formats.files import read_lines
 from ppattach.indexing.build import Options, build_index
-from ppattach.languages.profile import load_profile
+from ppattach.io.files import read_lines
+from ppattach.packs.profile import load_profile
 from training.data import RECIPES, corpora, work_folder
 from training.pack import pack_folder, seal, write_record
 from training.spelling import modernised

@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 import torch
 
-from ppattach.analysis.network import dequantised
-from ppattach.languages.profile import load_profile
-from ppattach.sentence import Sentence
+from ppattach.packs.profile import load_profile
+from ppattach.parsing.fast import dequantised
+from ppattach.records.sentence import Sentence
 from training.data import RECIPES, work_folder
 from training.encoding import encoded
 from training.examples import KEPT_HEADS, Example, emphasised, from_gold, unlabelled

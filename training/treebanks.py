@@ -2,10 +2,10 @@
 
 from bisect import bisect_right
 
-from ppattach.analysis.tokens import Tokeniser
-from ppattach.formats.conllu import read_blocks
-from ppattach.languages.profile import load_profile
-from ppattach.sentence import ROOT, Sentence
+from ppattach.io.conllu import read_blocks
+from ppattach.packs.profile import load_profile
+from ppattach.records.sentence import ROOT, Sentence
+from ppattach.text.tokens import Tokeniser
 from training.data import RECIPES, treebank
 
 COLUMNS = ("lemmas", "tags", "genders", "numbers", "cases", "relations")

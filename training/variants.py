@@ -8,9 +8,9 @@ from functools import cache
 
 import numpy as np
 
-from ppattach.analysis.features import UNKNOWN, spelling
-from ppattach.analysis.network import dequantised
-from ppattach.sentence import Sentence
+from ppattach.parsing.fast import dequantised
+from ppattach.parsing.features import UNKNOWN, spelling
+from ppattach.records.sentence import Sentence
 from training.algebra import unit
 from training.vectors import load_vectors
 

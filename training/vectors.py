@@ -12,12 +12,12 @@ import numpy as np
 from scipy import sparse
 from transformers import AutoModel, AutoTokenizer
 
-from ppattach.analysis.features import Vocabulary, spelling
-from ppattach.analysis.network import VECTOR_STEP
-from ppattach.analysis.tokens import Tokeniser
-from ppattach.formats.files import read_lines
-from ppattach.languages.profile import load_profile
-from ppattach.sentence import Sentence
+from ppattach.io.files import read_lines
+from ppattach.packs.profile import load_profile
+from ppattach.parsing.fast import VECTOR_STEP
+from ppattach.parsing.features import Vocabulary, spelling
+from ppattach.records.sentence import Sentence
+from ppattach.text.tokens import Tokeniser
 from training.algebra import principal, truncated_svd, unit
 from training.data import RECIPES, corpora, dictionary, work_folder
 from training.encoder import Encoder

@@ -7,18 +7,18 @@ from functools import partial
 import numpy as np
 from scipy import optimize
 
-from ppattach.analysis.analyser import Analyser
-from ppattach.analysis.tokens import Tokeniser
 from ppattach.choice import questions_of
 from ppattach.evaluation.cases import gold_cases, overlap, span_of
 from ppattach.evaluation.quadruples import Quadruple, cut_quadruples, read_quadruples
-from ppattach.evidence.sources import Evidence
-from ppattach.languages.profile import load_profile
+from ppattach.evidence.opening import Evidence
 from ppattach.methods.calvo_gelbukh import exact_phrases
 from ppattach.methods.combined import phrase_lifts, softmax
 from ppattach.methods.ratios import ratios
 from ppattach.methods.signals import COUNTS, ENGLISH, SIMILAR, signals
 from ppattach.methods.verdict import Question
+from ppattach.packs.profile import load_profile
+from ppattach.parsing.analyser import Analyser
+from ppattach.text.tokens import Tokeniser
 from training.algebra import fit_softmax
 from training.contrasts import contrasts
 from training.data import RECIPES, data_folder, dictionary, work_folder

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from ppattach.analysis.phrases import BARE
-from ppattach.analysis.trees import extents, is_below
-from ppattach.attachment import Attachment, Candidate, Marker, Span, Word
 from ppattach.methods.verdict import Verdict
-from ppattach.sentence import ROOT, Phrase, Sentence
+from ppattach.phrases.finding import BARE
+from ppattach.records.attachment import Attachment, Candidate, Marker, Span, Word
+from ppattach.records.sentence import ROOT, Phrase, Sentence
+from ppattach.trees.decoding import extents, is_below
 
 _BRACKETS = {")": "(", "]": "[", "”": "“", "»": "«"}
 

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from itertools import accumulate, repeat
 
-from ppattach.analysis.analyser import Analyser
-from ppattach.analysis.candidates import FLOOR, ranked_shares
-from ppattach.analysis.phrases import preposition
 from ppattach.errors import PpattachError
-from ppattach.evidence.relations import PARSED, Relations, class_of
+from ppattach.evidence.relations.table import PARSED, RelationCounts, class_of
 from ppattach.evidence.triples import ANY
-from ppattach.languages.profile import Profile
 from ppattach.methods.verdict import Question
-from ppattach.sentence import ROOT, Phrase, Sentence
+from ppattach.packs.profile import Profile
+from ppattach.parsing.analyser import Analyser
+from ppattach.phrases.candidates import FLOOR, ranked_shares
+from ppattach.phrases.finding import preposition
+from ppattach.records.sentence import ROOT, Phrase, Sentence
 
 Tagged = tuple[str, str]  # a word and its universal tag
 Head = str | Tagged
@@ -21,7 +21,7 @@ MAX_HEADS = 100
 
 
 def questions_of(
-    choices: Sequence[Choice], analyser: Analyser, relations: Relations | None
+    choices: Sequence[Choice], analyser: Analyser, relations: RelationCounts | None
 ) -> list[Question]:
     """Each choice becomes a bare clause, "see the cat with the hat", that the network can read."""
     tagged = [_tagged(choice, analyser, relations) for choice in choices]
@@ -51,7 +51,7 @@ def questions_of(
     return questions
 
 
-def _tagged(choice: Choice, analyser: Analyser, relations: Relations | None) -> list[Tagged]:
+def _tagged(choice: Choice, analyser: Analyser, relations: RelationCounts | None) -> list[Tagged]:
     """The verbs, the other heads, the marker's words and the noun."""
     heads, marker, noun = choice
     if (
@@ -95,7 +95,7 @@ def _question(tagged: list[Tagged], profile: Profile, articles: list[str]) -> Qu
     return Question(Sentence(" ".join(forms), forms, starts, ends, tags=tags), phrase)
 
 
-def _tag(head: str, place: int, analyser: Analyser, relations: Relations | None) -> str:
+def _tag(head: str, place: int, analyser: Analyser, relations: RelationCounts | None) -> str:
     """The first head is a verb and the rest are nouns, unless the counts all but rule that out."""
     expected, other = (
         ("VERB", "NOUN") if place == 0 or analyser.profile.head_final else ("NOUN", "VERB")

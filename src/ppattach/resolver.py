@@ -6,22 +6,22 @@ from functools import partial
 from itertools import groupby
 from pathlib import Path
 
-from ppattach.analysis.analyser import Analyser
-from ppattach.analysis.reader import Reader
 from ppattach.assembly import assemble
-from ppattach.attachment import Attachment, Attachments
-from ppattach.batches import batched
 from ppattach.choice import Choice, Head, questions_of
 from ppattach.errors import PpattachError
-from ppattach.evidence.pins import read_pins
-from ppattach.evidence.sources import Evidence, Location
-from ppattach.formats.files import check_text
-from ppattach.languages.profile import load_profile
+from ppattach.evidence.opening import Evidence, Location
+from ppattach.evidence.rules import read_pins
+from ppattach.io.files import check_text
 from ppattach.methods.cascade import cascade
 from ppattach.methods.catalogue import Catalogue
 from ppattach.methods.rules import rules as apply_rules
 from ppattach.methods.verdict import Method, Question, Settings
-from ppattach.sentence import Sentence
+from ppattach.packs.profile import load_profile
+from ppattach.parsing.analyser import Analyser
+from ppattach.records.attachment import Attachment, Attachments
+from ppattach.records.sentence import Sentence
+from ppattach.streams import batched
+from ppattach.text.reader import Reader
 
 BATCH_WORDS = 20_000
 REMOTE_BATCH_WORDS = 500_000  # a service is told of the whole job, to say how long it will take

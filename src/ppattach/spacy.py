@@ -7,11 +7,11 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ppattach.attachment import Attachment
-from ppattach.batches import batched
-from ppattach.repair.docs import repair_doc, token_at
+from ppattach.records.attachment import Attachment
+from ppattach.records.sentence import Sentence
+from ppattach.repair.spacy_tree import repair_doc, token_at
 from ppattach.resolver import Resolver, load
-from ppattach.sentence import Sentence
+from ppattach.streams import batched
 
 # spaCy imports this module for its entry point, so a Doc from a DocBin has the attribute too.
 Doc.set_extension("attachments", default=None, force=True)

@@ -15,7 +15,7 @@ from ppattach.cli.index import index
 from ppattach.cli.repair import repair
 from ppattach.cli.serve import serve
 from ppattach.errors import PpattachError, ServiceError
-from ppattach.formats.records import printable
+from ppattach.render.escaping import printable
 
 app = typer.Typer(
     help="Which word does this prepositional phrase belong to?",

@@ -9,18 +9,19 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Context, Option
 
-from ppattach.attachment import Attachment
-from ppattach.batches import in_order, process_pool
 from ppattach.cli import options
 from ppattach.cli.output import Bar, wants_colour, write
 from ppattach.errors import PpattachError
-from ppattach.formats.conllu import read_blocks
-from ppattach.formats.files import STDIN, kind_of, name_of, read_lines
-from ppattach.formats.records import TSV_HEADER, json_lines, tsv_lines
-from ppattach.formats.terminal import Pretty
+from ppattach.io.conllu import read_blocks
+from ppattach.io.files import STDIN, kind_of, name_of, read_lines
 from ppattach.methods.verdict import Settings
+from ppattach.records.attachment import Attachment
+from ppattach.records.sentence import Sentence
+from ppattach.render.jsonl import json_lines
+from ppattach.render.terminal import Pretty
+from ppattach.render.tsv import TSV_HEADER, tsv_lines
 from ppattach.resolver import Resolver, load
-from ppattach.sentence import Sentence
+from ppattach.streams import in_order, process_pool
 
 Render = Callable[[Iterable[Attachment]], str]
 Frozen = tuple[tuple[str, Any], ...]  # the arguments of `load`

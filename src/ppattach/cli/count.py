@@ -9,15 +9,16 @@ from typer import Argument, Option
 from ppattach.cli import options
 from ppattach.cli.output import write
 from ppattach.errors import PpattachError
-from ppattach.evidence import count_files
-from ppattach.evidence.source import DEFAULT_WINDOW, CountSource, Query
-from ppattach.evidence.sources import Evidence
-from ppattach.formats.files import check_text, read_lines
-from ppattach.formats.records import json_lines, printable
-from ppattach.formats.terminal import hits
-from ppattach.languages.pack import find_pack
-from ppattach.languages.profile import load_profile
+from ppattach.evidence.opening import Evidence
+from ppattach.evidence.phrases import count_files
+from ppattach.evidence.phrases.query import DEFAULT_WINDOW, CountSource, Query
+from ppattach.io.files import check_text, read_lines
 from ppattach.methods.verdict import Settings
+from ppattach.packs.pack import find_pack
+from ppattach.packs.profile import load_profile
+from ppattach.render.escaping import printable
+from ppattach.render.jsonl import json_lines
+from ppattach.render.terminal import hits
 
 
 def count(

@@ -10,8 +10,8 @@ from typer import Argument, Context, Option
 from ppattach.cli import options
 from ppattach.cli.output import write
 from ppattach.evaluation.trial import Trial
-from ppattach.formats.records import printable
 from ppattach.methods.verdict import Settings
+from ppattach.render.escaping import printable
 from ppattach.resolver import load
 from ppattach.version import VERSION
 

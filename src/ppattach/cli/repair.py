@@ -11,14 +11,16 @@ from typer import Argument, Context, Option
 from ppattach.cli import options
 from ppattach.cli.output import Bar, wants_colour, write
 from ppattach.errors import PpattachError
-from ppattach.formats.conllu import Block, parse_blocks
-from ppattach.formats.files import COMPRESSED, name_of, read_lines, replacing
-from ppattach.formats.records import json_lines, printable
-from ppattach.formats.terminal import Pretty
+from ppattach.io.conllu import Block, parse_blocks
+from ppattach.io.files import COMPRESSED, name_of, read_lines
+from ppattach.records.sentence import Sentence
+from ppattach.render.escaping import printable
+from ppattach.render.jsonl import json_lines
+from ppattach.render.terminal import Pretty
 from ppattach.repair.judgement import DOUBTFUL, FILE_TRUST
 from ppattach.repair.treebank import Doubt, doubts, repaired
 from ppattach.resolver import load
-from ppattach.sentence import Sentence
+from ppattach.saving import replacing
 
 
 def repair(

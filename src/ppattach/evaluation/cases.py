@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ppattach.analysis.phrases import ARGUMENTS, NOMINAL, base, case_of
-from ppattach.attachment import Attachment, Span
-from ppattach.languages.profile import Profile
 from ppattach.normalise import fold
-from ppattach.sentence import ROOT, Sentence
+from ppattach.packs.profile import Profile
+from ppattach.phrases.finding import ARGUMENTS, NOMINAL, base, case_of
+from ppattach.records.attachment import Attachment, Span
+from ppattach.records.sentence import ROOT, Sentence
 
 
 @dataclass(slots=True)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ppattach.analysis.phrases import base
 from ppattach.errors import PpattachError
 from ppattach.evaluation.cases import gold_cases
-from ppattach.formats.files import read_lines
-from ppattach.languages.profile import Profile
-from ppattach.sentence import ROOT, Sentence
+from ppattach.io.files import read_lines
+from ppattach.packs.profile import Profile
+from ppattach.phrases.finding import base
+from ppattach.records.sentence import ROOT, Sentence
 
 
 class Quadruple(NamedTuple):

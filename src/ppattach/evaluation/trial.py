@@ -6,18 +6,18 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from ppattach.attachment import Span
-from ppattach.batches import batched
 from ppattach.choice import Choice
 from ppattach.errors import PpattachError
 from ppattach.evaluation.cases import Case, Outcome, gold_cases, outcomes
 from ppattach.evaluation.metrics import rates, summary
 from ppattach.evaluation.quadruples import Quadruple, cut_quadruples, read_quadruples
-from ppattach.formats.conllu import Block, read_blocks
-from ppattach.formats.files import kind_of
+from ppattach.io.conllu import Block, read_blocks
+from ppattach.io.files import kind_of
 from ppattach.normalise import fold
+from ppattach.records.attachment import Span
+from ppattach.records.sentence import Sentence
 from ppattach.resolver import Resolver
-from ppattach.sentence import Sentence
+from ppattach.streams import batched
 
 
 class Trial:

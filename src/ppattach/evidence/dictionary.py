@@ -5,8 +5,8 @@ from collections import defaultdict
 from pathlib import Path
 
 from ppattach.errors import PpattachError
-from ppattach.evidence.relations import NOUN, OTHER, VERB
-from ppattach.formats.tables import Row, read_rows
+from ppattach.evidence.relations.table import NOUN, OTHER, VERB
+from ppattach.io.tables import Row, read_rows
 from ppattach.normalise import fold
 
 Entries = dict[str, dict[str, dict[str, float]]]  # class ("" for any) -> lemma -> English -> weight

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ppattach.analysis.tokens import Tokeniser
-from ppattach.evidence.phrase_table import PhraseTable
-from ppattach.evidence.relations import Relations
-from ppattach.evidence.shard import Shard, word_hashes
-from ppattach.evidence.source import CountSource, Query
+from ppattach.evidence.phrases.query import CountSource, Query
+from ppattach.evidence.phrases.shard import Shard, word_hashes
+from ppattach.evidence.phrases.short import PhraseTable
+from ppattach.evidence.relations.table import RelationCounts
 from ppattach.evidence.triples import Ints, Triples
-from ppattach.formats.manifest import damaged, read_manifest
-from ppattach.languages.profile import Profile
+from ppattach.packs.manifest import damaged, read_manifest
+from ppattach.packs.profile import Profile
+from ppattach.text.tokens import Tokeniser
 
 RELATIONS, PHRASES = "relations", "phrases"
 PARTS = "parts"
@@ -35,9 +35,9 @@ class Index:
             return PhraseTable(self._table(PHRASES), self.name, self.profile)
         return PhraseIndex(self.shards, self.name, self.profile)
 
-    def relations(self) -> Relations | None:
+    def relations(self) -> RelationCounts | None:
         if f"{PARTS}/{self.totals.name}/{RELATIONS}/keys.bin" in self.manifest["files"]:
-            return Relations(self._table(RELATIONS), self.name)
+            return RelationCounts(self._table(RELATIONS), self.name)
         return None
 
     def _table(self, name: str) -> Triples:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ppattach.evidence.triples import UNKNOWN, Ints, Triples
-from ppattach.languages.pack import Pack
+from ppattach.packs.pack import Pack
 
 
 class Similar:

@@ -10,18 +10,18 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from ppattach.batches import batched
 from ppattach.errors import PpattachError
 from ppattach.evidence.index import PARTS, SHARD_WORDS, Index
-from ppattach.formats.corpora import CONLLU, Passage, corpus_files
-from ppattach.formats.manifest import write_manifest
 from ppattach.indexing.executors import Runner, runner
 from ppattach.indexing.folder import claimed, discard, sweep
 from ppattach.indexing.intake import SeenLines, intake, new_files
 from ppattach.indexing.jobs import Count, Join
 from ppattach.indexing.piece import Recipe
 from ppattach.indexing.report import Report
-from ppattach.languages.profile import Profile, built_in, load_profile
+from ppattach.io.corpora import CONLLU, Passage, corpus_files
+from ppattach.packs.manifest import write_manifest
+from ppattach.packs.profile import Profile, built_in, load_profile
+from ppattach.streams import batched
 from ppattach.version import VERSION
 
 FAN_IN = 16  # pieces in a shard, and tables in one merge

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ppattach.errors import PpattachError
-from ppattach.formats.corpora import TEXT, UNDECODED, Passage, passages
+from ppattach.io.corpora import TEXT, UNDECODED, Passage, passages
 from ppattach.normalise import fold
 
 

@@ -15,11 +15,11 @@ from uuid import uuid4
 import numpy as np
 
 from ppattach.evidence.index import PHRASES, RELATIONS
-from ppattach.evidence.shard import write_shard
+from ppattach.evidence.phrases.shard import write_shard
 from ppattach.evidence.triples import merge
-from ppattach.formats.corpora import Passage
 from ppattach.indexing.piece import Recipe, write_piece
 from ppattach.indexing.report import Report
+from ppattach.io.corpora import Passage
 
 
 @dataclass

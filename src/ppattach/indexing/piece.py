@@ -10,22 +10,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ppattach.analysis.analyser import Analyser
-from ppattach.analysis.reader import Reader
-from ppattach.analysis.tokens import is_word
-from ppattach.batches import batched
 from ppattach.errors import PpattachError
 from ppattach.evidence.index import PHRASES, RELATIONS
-from ppattach.evidence.phrase_table import count_phrases
-from ppattach.evidence.relations import RelationCounter
-from ppattach.evidence.shard import END, word_hashes
-from ppattach.formats.conllu import parse_blocks
-from ppattach.formats.corpora import CONLLU, TEXT, Passage
+from ppattach.evidence.phrases.shard import END, word_hashes
+from ppattach.evidence.phrases.short import count_phrases
+from ppattach.indexing.relations import count_relations
 from ppattach.indexing.report import Report
-from ppattach.languages.profile import load_profile
-from ppattach.sentence import Sentence
-
-_BATCH_CHARACTERS = 60_000
+from ppattach.io.conllu import parse_blocks
+from ppattach.io.corpora import CONLLU, TEXT, Passage
+from ppattach.packs.profile import load_profile
+from ppattach.records.sentence import Sentence
+from ppattach.text.reader import Reader
+from ppattach.text.tokens import is_word
 
 
 class Recipe(NamedTuple):
@@ -35,27 +31,17 @@ class Recipe(NamedTuple):
 
 
 @lru_cache(4)
-def _tools(language: str) -> tuple[Reader, Analyser]:
-    profile = load_profile(language)
-    return Reader(profile), Analyser(profile)
+def _reader(language: str) -> Reader:
+    return Reader(load_profile(language))
 
 
 def write_piece(folder: Path, passages: list[Passage], recipe: Recipe) -> None:
-    reader, analyser = _tools(recipe.language)
-    report, counter = Report(), RelationCounter(analyser.profile)
-    texts: list[str] = []
-    for batch in batched(
-        _sentences(passages, reader, report), lambda s: len(_text_of(s)), _BATCH_CHARACTERS
-    ):
-        texts += map(_text_of, batch)
-        if recipe.relations:
-            _count_relations(
-                [reader.tokeniser.sentence(s) if isinstance(s, str) else s for s in batch],
-                analyser,
-                counter,
-            )
+    reader, report = _reader(recipe.language), Report()
+    sentences = list(_sentences(passages, reader, report))
+    texts = list(map(_text_of, sentences))
     if recipe.relations:
-        counter.table().save(folder / RELATIONS)
+        words = (reader.tokeniser.sentence(s) if isinstance(s, str) else s for s in sentences)
+        count_relations(words, recipe.language).save(folder / RELATIONS)
     ids = defaultdict(count(END + 1).__next__, {"": END})
     tokens = np.fromiter(
         (ids[word] for text in texts for word in (*reader.tokeniser.counted(text), "")), np.uint32
@@ -74,7 +60,7 @@ def write_piece(folder: Path, passages: list[Passage], recipe: Recipe) -> None:
             sizes=sizes,
         )
     else:
-        count_phrases(list(ids), tokens.astype(np.int64), analyser.profile).save(folder / PHRASES)
+        count_phrases(list(ids), tokens.astype(np.int64), reader.profile).save(folder / PHRASES)
     report.words, report.sentences = (
         int(np.array([is_word(word) for word in ids])[tokens].sum()),
         len(texts),
@@ -114,16 +100,3 @@ def _split(passage: Passage, reader: Reader) -> list[str]:
     if problem := next(filter(None, map(reader.excess, texts)), None):
         raise PpattachError(f"{passage.place} {passage.number}: {problem}")
     return texts
-
-
-def _count_relations(
-    sentences: list[Sentence], analyser: Analyser, counter: RelationCounter
-) -> None:
-    """A sentence that comes with tags and a tree is counted as it stands."""
-    unparsed = [sentence for sentence in sentences if not (sentence.heads and sentence.tags)]
-    analyser.parse(unparsed)
-    for sentence in unparsed if analyser.pack is None else ():
-        analyser.phrases(sentence)  # without a network, this is what attaches them
-    for sentence in sentences:
-        analyser.complete(sentence)
-        counter.add(sentence)

@@ -5,18 +5,20 @@ from itertools import chain
 
 import numpy as np
 
-from ppattach.evidence.relations import PARSED, Relations, class_of, counted_lemma
+from ppattach.evidence.relations.table import PARSED, RelationCounts, class_of, counted_lemma
 from ppattach.evidence.triples import ANY
 from ppattach.methods.association import Floats, lift
 from ppattach.methods.rows import Counted, Finding, Rows
-from ppattach.sentence import Sentence
+from ppattach.records.sentence import Sentence
 
 OWN = ("own_pair", "own_triple")
 _FEW_HEADS = 10_000  # a smaller corpus says little of how common a marker is
 _CONTENT = frozenset({"NOUN", "VERB", "ADJ"})
 
 
-def own_counts(rows: Rows, corpora: Sequence[Relations], general: Relations | None) -> Finding:
+def own_counts(
+    rows: Rows, corpora: Sequence[RelationCounts], general: RelationCounts | None
+) -> Finding:
     tables = [Counted(rows, corpus) for corpus in corpora]
     usual = Counted(rows, general) if general else None
     shares = np.array([_resemblance(rows.sentences, corpus, general) for corpus in corpora])
@@ -40,7 +42,9 @@ def _signals(own: Counted, usual: Counted | None) -> list[Floats]:
     return [lift(found.pairs.ravel(), found.totals.ravel() * rate, 5), found.triple_lift()]
 
 
-def _resemblance(sentences: list[Sentence], own: Relations, general: Relations | None) -> Floats:
+def _resemblance(
+    sentences: list[Sentence], own: RelationCounts, general: RelationCounts | None
+) -> Floats:
     """The probability that each sentence's words were drawn from `own` rather than `general`."""
     if general is None:
         return np.ones(len(sentences))

@@ -3,9 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from ppattach.attachment import Count
 from ppattach.evidence.dictionary import Dictionary
-from ppattach.evidence.relations import (
+from ppattach.evidence.relations.table import (
     CLASSES,
     COOCCURRING,
     NOUN,
@@ -13,26 +12,29 @@ from ppattach.evidence.relations import (
     SINGLE,
     VERB,
     VERB_REACH,
-    Relations,
+    RelationCounts,
     class_of,
     counted_lemma,
 )
 from ppattach.evidence.triples import ANY
-from ppattach.languages.profile import Profile
 from ppattach.methods.association import Association
 from ppattach.methods.verdict import Option, Question, Verdict, by_score
+from ppattach.packs.profile import Profile
+from ppattach.records.attachment import Count
 
 SHOWN_TRIPLES = 5
 
 
 def mono(
-    questions: Sequence[Question], relations: Relations, profile: Profile, with_noun: bool
+    questions: Sequence[Question], relations: RelationCounts, profile: Profile, with_noun: bool
 ) -> list[Verdict]:
     """mono1 counts (verb, marker); mono2, `with_noun`, counts (verb, marker, noun)."""
     return [_mono(question, relations, profile, with_noun) for question in questions]
 
 
-def _mono(question: Question, relations: Relations, profile: Profile, with_noun: bool) -> Verdict:
+def _mono(
+    question: Question, relations: RelationCounts, profile: Profile, with_noun: bool
+) -> Verdict:
     (sentence, phrase), table = question, relations.table
     verbs = [word for word in _candidates(question, profile) if sentence.tags[word] == "VERB"]
     lemmas = [counted_lemma(sentence, verb) for verb in verbs]
@@ -60,14 +62,14 @@ def _mono(question: Question, relations: Relations, profile: Profile, with_noun:
 
 
 def cross(
-    questions: Sequence[Question], english: Relations, dictionary: Dictionary, profile: Profile
+    questions: Sequence[Question], english: RelationCounts, dictionary: Dictionary, profile: Profile
 ) -> list[Verdict]:
     """Mutual information of the head with (marker, noun), summed over their translations."""
     return [_cross(question, english, dictionary, profile) for question in questions]
 
 
 def _cross(
-    question: Question, english: Relations, dictionary: Dictionary, profile: Profile
+    question: Question, english: RelationCounts, dictionary: Dictionary, profile: Profile
 ) -> Verdict:
     sentence, phrase = question
     markers = profile.english.get(phrase.marker, [])
@@ -96,7 +98,7 @@ def _cross(
 
 
 def _information(
-    word: int, word_class: str, translations: tuple[list[str], ...], english: Relations
+    word: int, word_class: str, translations: tuple[list[str], ...], english: RelationCounts
 ) -> Option:
     """log P(v, n, p) / (P(v) P(n, p)), each count summed over the translations."""
     (heads, markers, nouns), table = translations, english.table

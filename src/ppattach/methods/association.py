@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ppattach.attachment import Count
-from ppattach.evidence.relations import PARSED, Relations
+from ppattach.evidence.relations.table import PARSED, RelationCounts
 from ppattach.evidence.triples import ANY, UNKNOWN, Ints
+from ppattach.records.attachment import Count
 
 Floats = NDArray[np.floating[Any]]
 
@@ -26,7 +26,7 @@ class Association:
     """
 
     def __init__(
-        self, relations: Relations, classes: Ints, heads: Ints, links: Ints, nouns: Ints
+        self, relations: RelationCounts, classes: Ints, heads: Ints, links: Ints, nouns: Ints
     ) -> None:
         self._relations, self._table, self._classes = relations, relations.table, classes
         self._heads, self._links, self._nouns = heads, links, nouns

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from ppattach.analysis.candidates import NOUNS, VERBS, closest
 from ppattach.methods.verdict import Option, Question, Verdict, by_score
+from ppattach.phrases.candidates import NOUNS, VERBS, closest
 
 
 def structure(questions: Sequence[Question]) -> list[Verdict]:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 
-from ppattach.analysis.inflection import plural, singular, wordings
-from ppattach.evidence.source import CountSource, Query
-from ppattach.languages.profile import Profile
+from ppattach.evidence.phrases.query import CountSource, Query
 from ppattach.methods.ratios import Plan, form_and_lemma, verdicts_of
 from ppattach.methods.verdict import Question, Settings, Verdict
 from ppattach.normalise import fold
+from ppattach.packs.profile import Profile
+from ppattach.text.inflection import plural, singular, wordings
 
 
 def calvo_gelbukh(

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from functools import partial
 
-from ppattach.analysis.analyser import Analyser, packless_weights
 from ppattach.errors import PpattachError
-from ppattach.evidence.source import CountSource
-from ppattach.evidence.sources import Evidence
+from ppattach.evidence.opening import Evidence
+from ppattach.evidence.phrases.query import CountSource
 from ppattach.methods import agirre, baselines, volk
 from ppattach.methods.calvo_gelbukh import calvo_gelbukh
 from ppattach.methods.combined import combined
 from ppattach.methods.verdict import Method, Settings
+from ppattach.parsing.analyser import Analyser, packless_weights
 
 NAMES = (
     "combined",

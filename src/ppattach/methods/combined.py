@@ -10,16 +10,16 @@ from itertools import islice
 
 import numpy as np
 
-from ppattach.analysis.network import Network
-from ppattach.evidence.source import CountSource
-from ppattach.evidence.sources import Evidence
-from ppattach.languages.profile import Profile
+from ppattach.evidence.opening import Evidence
+from ppattach.evidence.phrases.query import CountSource
 from ppattach.methods.association import Floats, lift
 from ppattach.methods.calvo_gelbukh import exact_phrases
 from ppattach.methods.ratios import Ratio, ratios
 from ppattach.methods.signals import signals
 from ppattach.methods.verdict import Option, Question, Verdict
-from ppattach.sentence import Phrase
+from ppattach.packs.profile import Profile
+from ppattach.parsing.fast import Network
+from ppattach.records.sentence import Phrase
 
 DOUBTFUL = 0.9  # a source of phrase counts is asked only about phrases less sure than this
 _CONTENDER = 0.03

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ppattach.attachment import Count
-from ppattach.evidence.source import CountSource, Query
+from ppattach.evidence.phrases.query import CountSource, Query
 from ppattach.methods.verdict import Option, Question, Verdict, by_score
 from ppattach.normalise import fold
-from ppattach.sentence import Sentence
+from ppattach.records.attachment import Count
+from ppattach.records.sentence import Sentence
 
 Plan = dict[str, list[Query]]  # each form of a candidate head, with the queries made with it
 

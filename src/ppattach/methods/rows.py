@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ppattach.attachment import Count
-from ppattach.batches import distinct
-from ppattach.evidence.relations import CLASSES, Relations, class_of, counted_lemma
+from ppattach.evidence.relations.table import CLASSES, RelationCounts, class_of, counted_lemma
 from ppattach.evidence.triples import Ints
 from ppattach.methods.association import Association, Floats
 from ppattach.methods.verdict import Question
+from ppattach.records.attachment import Count
+from ppattach.streams import distinct
 
 
 class Finding(NamedTuple):
@@ -35,7 +35,7 @@ class Rows:
 class Counted:
     """The rows in one table of their own language."""
 
-    def __init__(self, rows: Rows, relations: Relations) -> None:
+    def __init__(self, rows: Rows, relations: RelationCounts) -> None:
         self.rows, self._relations = rows, relations
         self.table = table = relations.table
         markers, places = distinct(rows.markers)

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from ppattach.analysis.trees import is_below
-from ppattach.evidence.pins import Pins
+from ppattach.evidence.rules import Pins
 from ppattach.methods.verdict import Option, Question, Verdict
 from ppattach.normalise import fold
+from ppattach.trees.decoding import is_below
 
 _REACH = 40  # words, for a head that is not among the candidates
 

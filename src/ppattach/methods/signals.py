@@ -5,18 +5,18 @@ from itertools import repeat
 
 import numpy as np
 
-from ppattach.analysis.network import Network
-from ppattach.attachment import Count
-from ppattach.batches import distinct
 from ppattach.evidence.dictionary import Dictionary
-from ppattach.evidence.relations import CLASSES, NOUN, VERB, Relations
+from ppattach.evidence.opening import Evidence
+from ppattach.evidence.relations.table import CLASSES, NOUN, VERB, RelationCounts
 from ppattach.evidence.similar import Similar
-from ppattach.evidence.sources import Evidence
 from ppattach.evidence.triples import UNKNOWN, Ints
 from ppattach.methods.adaptation import own_counts
 from ppattach.methods.association import Association
 from ppattach.methods.rows import Counted, Finding, Rows
 from ppattach.methods.verdict import Question
+from ppattach.parsing.fast import Network
+from ppattach.records.attachment import Count
+from ppattach.streams import distinct
 
 COUNTS = ("verb", "marker", "pair", "triple", "class")
 BY_NOUNS = ("similar_nouns", "similar_nouns_class", "likeness")
@@ -103,7 +103,7 @@ def _by_heads(counted: Counted, similar: Similar) -> Finding:
 
 
 def _english(
-    rows: Rows, english: Relations, dictionary: Dictionary, senses: dict[str, list[str]]
+    rows: Rows, english: RelationCounts, dictionary: Dictionary, senses: dict[str, list[str]]
 ) -> Finding:
     table = english.table
 

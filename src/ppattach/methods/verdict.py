@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ppattach.attachment import Count
 from ppattach.errors import PpattachError
-from ppattach.evidence.source import DEFAULT_WINDOW, MAX_WINDOW
-from ppattach.sentence import Phrase, Sentence
+from ppattach.evidence.phrases.query import DEFAULT_WINDOW, MAX_WINDOW
+from ppattach.records.attachment import Count
+from ppattach.records.sentence import Phrase, Sentence
 
 
 class Question(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ppattach.evidence.source import CountSource, Query
+from ppattach.evidence.phrases.query import CountSource, Query
 from ppattach.methods.ratios import Plan, form_and_lemma, verdicts_of
 from ppattach.methods.verdict import Question, Settings, Verdict
 from ppattach.normalise import fold

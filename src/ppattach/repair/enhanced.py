@@ -1,8 +1,8 @@
 """Keeps the enhanced graph (the DEPS column) in step with a move in the basic tree."""
 
-from ppattach.analysis.phrases import base
-from ppattach.formats.conllu import DEPS, Block
-from ppattach.sentence import Sentence
+from ppattach.io.conllu import DEPS, Block
+from ppattach.phrases.finding import base
+from ppattach.records.sentence import Sentence
 
 
 def moved_edges(

@@ -1,6 +1,6 @@
 """Weighs a parser's own choice against ours."""
 
-from ppattach.attachment import Attachment
+from ppattach.records.attachment import Attachment
 
 SURE = 0.55
 DOUBTFUL = 0.3  # worth a person's look, though not a move

@@ -1,8 +1,8 @@
 """The one guarded way to change a Universal Dependencies tree."""
 
-from ppattach.analysis.phrases import ARGUMENTS, base
-from ppattach.analysis.trees import is_below
-from ppattach.sentence import ROOT, Sentence
+from ppattach.phrases.finding import ARGUMENTS, base
+from ppattach.records.sentence import ROOT, Sentence
+from ppattach.trees.decoding import is_below
 
 NOMINAL_HEADS = frozenset({"NOUN", "PROPN", "PRON", "NUM", "DET", "SYM", "X"})
 # Parsers also give these to a phrase inside a name: "Universidad de Sevilla".

@@ -4,17 +4,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
 
-from ppattach.analysis.phrases import ARGUMENTS, base, find_phrases
 from ppattach.assembly import word_of
-from ppattach.attachment import Attachment, Word
-from ppattach.batches import batched
-from ppattach.formats.conllu import DEPREL, DEPS, HEAD, MISC, Block
-from ppattach.languages.profile import Profile
+from ppattach.io.conllu import DEPREL, DEPS, HEAD, MISC, Block
+from ppattach.packs.profile import Profile
+from ppattach.phrases.finding import ARGUMENTS, base, find_phrases
+from ppattach.records.attachment import Attachment, Word
+from ppattach.records.sentence import ROOT, Sentence
 from ppattach.repair.enhanced import moved_edges
 from ppattach.repair.judgement import SURE, doubt
 from ppattach.repair.tree import MOVABLE, is_tree, new_relation, strands_punctuation
 from ppattach.resolver import Resolver
-from ppattach.sentence import ROOT, Sentence
+from ppattach.streams import batched
 
 _NOTES = ("PPOldHead", "PPOldDeprel", "PPConfidence")
 

@@ -13,13 +13,13 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
-from ppattach.attachment import Attachment
 from ppattach.errors import PpattachError, ServiceError
-from ppattach.evidence.source import Query
-from ppattach.formats.arcs import arcs_svg
-from ppattach.formats.records import printable
+from ppattach.evidence.phrases.query import Query
 from ppattach.methods.catalogue import NAMES
 from ppattach.normalise import fold
+from ppattach.records.attachment import Attachment
+from ppattach.render.arcs import arcs_svg
+from ppattach.render.escaping import printable
 from ppattach.resolver import Resolver
 from ppattach.version import VERSION
 from ppattach.web.guard import MAX_TEXT, TOO_LONG, Guard

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ppattach.errors import PpattachError
-from ppattach.formats.manifest import read_manifest
-from ppattach.languages.profile import FOLDER, built_in
 from ppattach.methods.catalogue import NAMES
+from ppattach.packs.manifest import read_manifest
+from ppattach.packs.profile import FOLDER, built_in
 from ppattach.resolver import Resolver, load
 
 

@@ -1,7 +1,7 @@
 """Phrase counts from search services: the only code that uses the network."""
 
 from ppattach.errors import PpattachError
-from ppattach.evidence.source import CountSource
+from ppattach.evidence.phrases.query import CountSource
 
 SCHEMES = ("infinigram", "wikipedia", "opensearch")
 

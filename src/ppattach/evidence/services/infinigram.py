@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import httpx
 
 from ppattach.errors import PpattachError
+from ppattach.evidence.phrases.query import Query
 from ppattach.evidence.services.replies import (
     CHECK_URL,
     Failure,
@@ -16,7 +17,6 @@ from ppattach.evidence.services.replies import (
 )
 from ppattach.evidence.services.service import Service
 from ppattach.evidence.services.settings import checked_url, setting
-from ppattach.evidence.source import Query
 
 _LONGEST_PHRASE = 499  # bytes: the limit is 500 tokens, and at worst each byte is one
 _THROTTLING_PAUSE = 75  # seconds; a block is reported to last about a minute

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ppattach.evidence.source import Query
+from ppattach.evidence.phrases.query import Query
 
 Rule = dict[str, Any]
 

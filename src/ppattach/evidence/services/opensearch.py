@@ -9,6 +9,7 @@ from typing import Any
 import httpx
 
 from ppattach.errors import PpattachError
+from ppattach.evidence.phrases.query import Query
 from ppattach.evidence.services.intervals import translate
 from ppattach.evidence.services.replies import (
     CHECK_URL,
@@ -21,7 +22,6 @@ from ppattach.evidence.services.replies import (
 from ppattach.evidence.services.service import Service, has_only_words
 from ppattach.evidence.services.settings import checked_url, header_setting, setting
 from ppattach.evidence.services.transport import tls_context
-from ppattach.evidence.source import Query
 
 # All are stop words, so a zero also exposes an analyser that drops them.
 _COMMON_WORDS = {"es": ("de", "en", "con"), "en": ("of", "in", "with"), "eu": ("eta", "da", "ez")}

@@ -10,12 +10,12 @@ from typing import Any
 import httpx
 
 from ppattach.errors import PpattachError
+from ppattach.evidence.phrases.query import CountSource, Query
 from ppattach.evidence.services.cache import Cache
 from ppattach.evidence.services.pacing import Pacer
 from ppattach.evidence.services.replies import CHECK_URL, Failure, quoted
 from ppattach.evidence.services.settings import cache_path, positive_setting
 from ppattach.evidence.services.transport import Reply, exchange, open_client
-from ppattach.evidence.source import CountSource, Query
 
 DEFAULT_TIMEOUT = 40  # seconds; infini-gram gives up by itself after 30
 _UNDECODED_BYTE = re.compile("[\ud800-\udfff]")

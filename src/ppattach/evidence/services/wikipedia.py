@@ -7,6 +7,7 @@ from typing import Any
 import httpx
 
 from ppattach.errors import PpattachError
+from ppattach.evidence.phrases.query import Query
 from ppattach.evidence.services.replies import (
     CHECK_URL,
     Failure,
@@ -17,7 +18,6 @@ from ppattach.evidence.services.replies import (
 )
 from ppattach.evidence.services.service import Service, has_only_words
 from ppattach.evidence.services.settings import checked_url, header_setting, setting
-from ppattach.evidence.source import Query
 from ppattach.version import VERSION
 
 _LONGEST_SEARCH = 300  # characters

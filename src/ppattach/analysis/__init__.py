@@ -1,1 +1,0 @@
-"""From text to words, trees, phrases and candidate heads."""

@@ -1,0 +1,1 @@
+"""Sources that count exact phrases and words near each other."""

@@ -1,0 +1,1 @@
+"""Counts of (head, marker, noun) by lemma."""

@@ -1,1 +1,0 @@
-"""Language profiles and the packs that lie beside them."""

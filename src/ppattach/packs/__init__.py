@@ -1,0 +1,1 @@
+"""What is known of a language: its profile and its trained pack."""

@@ -1,0 +1,1 @@
+"""The phrases of a parse, and the heads that each may have."""

@@ -1,0 +1,110 @@
+"""Attachments for a person to read."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from ppattach.records.attachment import Attachment, Candidate, Count, Span
+from ppattach.render.escaping import printable
+
+CLOSE = 0.1  # a runner-up this likely is shown
+DOUBTFUL = 0.99  # below this, `combined` shows its counts
+_GAP = 44  # characters of sentence kept between a head and its phrase, and of a long phrase
+_HEAD, _PHRASE, _FAINT = "1;32", "1;36", "2"
+_PREFIXES = {
+    "similar": "similar: ",
+    "english": "English: ",
+    "single-verb": "single-verb: ",
+    "co-occurrence": "anywhere: ",
+}
+
+
+class Pretty:
+    def __init__(self, colour: bool, explain: bool = False, always_counts: bool = False) -> None:
+        self._colour, self._explain, self._always_counts = colour, explain, always_counts
+
+    def __call__(self, attachments: Iterable[Attachment]) -> str:
+        lines = []
+        for (_, text), group in groupby(attachments, key=lambda a: (a.sentence, a.text)):
+            lines += [
+                _clean(text),
+                *(line for attachment in group for line in self._lines(attachment)),
+                "",
+            ]
+        return "".join(line + "\n" for line in lines)
+
+    def _lines(self, a: Attachment) -> Iterator[str]:
+        case = (
+            f" ({printable(a.marker.text)})"
+            if a.marker.text and a.marker.start >= a.noun.start
+            else ""
+        )
+        yield f"  {self._excerpt(a)}{case}  →  {self._outcome(a)}"
+        shown = a.candidates
+        if a.method == "combined" and not self._explain:
+            shown = shown[:2] if self._always_counts or shown[0].probability < DOUBTFUL else []
+        for candidate in shown:
+            for line in _explanation(candidate, full=a.method != "combined" or self._explain):
+                yield self._painted("      " + printable(line), _FAINT)
+
+    def _outcome(self, a: Attachment) -> str:
+        if a.head is None:
+            return printable(f"no decision ({a.method}: {a.reason})")
+        outcome = f"{self._painted(printable(a.head.text), _HEAD)} {_percent(a.candidates[0])}"
+        if a.candidates[1:] and a.candidates[1].probability >= CLOSE:
+            outcome += f", or {printable(a.candidates[1].head.text)} {_percent(a.candidates[1])}"
+        if a.method != "combined":
+            outcome += printable(f"  ({a.method}: {a.reason})" if a.reason else f"  ({a.method})")
+        return outcome
+
+    def _excerpt(self, a: Attachment) -> str:
+        phrase = self._painted(f"[{_shortened(a.phrase.text)}]", _PHRASE)
+        if a.head is None:
+            return phrase
+        head = self._painted(f"*{printable(a.head.text)}*", _HEAD)
+        if a.head.start < a.phrase.start:
+            return head + _between(a.text, a.head, a.phrase) + phrase
+        return phrase + _between(a.text, a.phrase, a.head) + head
+
+    def _painted(self, text: str, style: str) -> str:
+        return f"\x1b[{style}m{text}\x1b[0m" if self._colour else text
+
+
+def _explanation(candidate: Candidate, full: bool) -> Iterator[str]:
+    """In full, every query on its own line; otherwise the counts that are not zero."""
+    if not full:
+        if counts := [f"{_query(c)} {c.count:,}" for c in candidate.evidence if c.count]:
+            yield f"{candidate.head.text}: {'; '.join(counts)}"
+    elif candidate.evidence or candidate.note:
+        score = "no score" if candidate.score is None else f"score {candidate.score:.4g}"
+        yield f"{candidate.head.text}: {score}" + (
+            f", as {candidate.note}" if candidate.note else ""
+        )
+        for count in candidate.evidence:
+            yield f"  {_query(count):<44} {hits(count.count, count.cutoff):>12}  {count.source}"
+
+
+def hits(count: int, cutoff: int) -> str:
+    return f"{count:,}" if count or cutoff <= 1 else f"0 (under {cutoff:,})"
+
+
+def _query(count: Count) -> str:
+    return f'{_PREFIXES.get(count.kind, "")}"{count.query}"'
+
+
+def _percent(candidate: Candidate) -> str:
+    return f"{candidate.probability:.0%}"
+
+
+def _between(text: str, first: Span, second: Span) -> str:
+    return _shortened(text[first.end : second.start])
+
+
+def _shortened(text: str) -> str:
+    if len(text := _clean(text)) <= _GAP + 12:
+        return text
+    return f"{text[: _GAP // 2].rpartition(' ')[0]} … {text[-_GAP // 2 :].partition(' ')[2]}"
+
+
+def _clean(text: str) -> str:
+    return re.sub(" +", " ", printable(text))

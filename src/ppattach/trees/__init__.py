@@ -1,0 +1,1 @@
+"""Dependency trees, held as the head of each word."""
