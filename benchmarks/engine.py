@@ -17,9 +17,10 @@ from ppattach.evidence.phrases.query import Query
 from ppattach.evidence.phrases.shard import word_hashes, write_shard
 from ppattach.io.files import read_lines
 from ppattach.packs.profile import load_profile
-from ppattach.text.tokens import Tokeniser
+from ppattach.text.counted import CountedWords
 
 WORDS, QUERIES, PEER_QUERIES = 10_000_000, 100_000, 10_000
+WORDS_OF = CountedWords(load_profile("es"))
 
 
 def build_ours(lines: list[list[str]], folder: Path) -> PhraseIndex:
@@ -32,7 +33,7 @@ def build_ours(lines: list[list[str]], folder: Path) -> PhraseIndex:
         hashes, places = np.unique(word_hashes(list(ids)), return_inverse=True)
         (folder / str(shard)).mkdir()
         write_shard(folder / str(shard), hashes, places.astype(np.uint32)[tokens])
-    return PhraseIndex([folder / str(shard) for shard in range(shards)], "ours", load_profile("es"))
+    return PhraseIndex([folder / str(shard) for shard in range(shards)], "ours", WORDS_OF)
 
 
 def build_peer(lines: list[list[str]], folder: Path) -> tantivy.Index:
@@ -79,9 +80,9 @@ def timed(work, *arguments):
 def main() -> None:
     print_machine()
     with TemporaryDirectory() as name:
-        folder, tokeniser = Path(name), Tokeniser(load_profile("es"))
+        folder = Path(name)
         lines = [
-            list(map(sys.intern, tokeniser.counted(line)))
+            list(map(sys.intern, WORDS_OF(line)))
             for line in read_lines(write_sample("es", WORDS, folder / "text"))
         ]
         phrases = sample_phrases(lines)

@@ -13,7 +13,7 @@ from ppattach.evidence.relations.table import RelationCounts
 from ppattach.evidence.triples import Ints, Triples
 from ppattach.packs.manifest import damaged, read_manifest
 from ppattach.packs.profile import Profile
-from ppattach.text.tokens import Tokeniser
+from ppattach.text.counted import CountedWords
 
 RELATIONS, PHRASES = "relations", "phrases"
 PARTS = "parts"
@@ -27,13 +27,14 @@ class Index:
         try:
             self.shards = [self._part(name) for name in self.manifest["shards"]]
             self.totals = self._part(self.manifest["totals"])
+            self.words = CountedWords(profile, self.manifest.get("counted"))
         except (KeyError, TypeError, AttributeError):
             raise damaged(folder, "index", "index.json is malformed") from None
 
     def phrases(self) -> CountSource:
         if f"{PARTS}/{self.totals.name}/{PHRASES}/keys.bin" in self.manifest["files"]:
-            return PhraseTable(self._table(PHRASES), self.name, self.profile)
-        return PhraseIndex(self.shards, self.name, self.profile)
+            return PhraseTable(self._table(PHRASES), self.name, self.words)
+        return PhraseIndex(self.shards, self.name, self.words)
 
     def relations(self) -> RelationCounts | None:
         if f"{PARTS}/{self.totals.name}/{RELATIONS}/keys.bin" in self.manifest["files"]:
@@ -58,15 +59,15 @@ class PhraseIndex(CountSource):
     max_terms = 3
     keeps_text = True
 
-    def __init__(self, shards: list[Path], name: str, profile: Profile) -> None:
-        self._folders, self.name, self._tokeniser = shards, name, Tokeniser(profile)
+    def __init__(self, shards: list[Path], name: str, words: CountedWords) -> None:
+        self._folders, self.name, self._words = shards, name, words
 
     def counts(self, queries: Sequence[Query]) -> list[int]:
         exact = [index for index, query in enumerate(queries) if len(query.terms) == 1]
         near = {
             index: self._terms(query) for index, query in enumerate(queries) if len(query.terms) > 1
         }
-        phrases = [self._tokeniser.counted(queries[index].terms[0]) for index in exact]
+        phrases = [self._words(queries[index].terms[0]) for index in exact]
         hashes, words, lengths = _as_arrays(phrases)
         totals, rows = np.zeros(len(queries), np.int64), np.array(exact, np.int64)
         for shard in self._shards() if queries else ():
@@ -82,7 +83,7 @@ class PhraseIndex(CountSource):
         return list(islice(chain.from_iterable(found), limit))
 
     def _terms(self, query: Query) -> list[tuple[int, ...]]:
-        return [tuple(word_hashes(self._tokeniser.counted(term)).tolist()) for term in query.terms]
+        return [tuple(word_hashes(self._words(term)).tolist()) for term in query.terms]
 
     def _shards(self) -> Iterator[Shard]:
         # Opened for each batch: a large index has more files than a process may hold open.

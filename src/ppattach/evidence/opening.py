@@ -17,6 +17,7 @@ from ppattach.evidence.similar import Similar
 from ppattach.evidence.triples import Triples
 from ppattach.packs.pack import Pack
 from ppattach.packs.profile import Profile, load_profile
+from ppattach.text.counted import CountedWords
 
 Location = str | Path
 
@@ -80,7 +81,7 @@ class Evidence:
             Triples.load_packed(self.pack.path("phrases.npz")),
             self.pack.record("cutoffs.json")["phrases"],
         )
-        return PhraseTable(table, self.pack.name, self.profile, cutoff)
+        return PhraseTable(table, self.pack.name, CountedWords(self.profile), cutoff)
 
     def _open(self, location: Location) -> None:
         relations, path = None, Path(location)

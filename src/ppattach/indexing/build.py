@@ -22,6 +22,7 @@ from ppattach.io.corpora import CONLLU, Passage, corpus_files
 from ppattach.packs.manifest import write_manifest
 from ppattach.packs.profile import Profile, built_in, load_profile
 from ppattach.streams import batched
+from ppattach.text.counted import CountedWords
 from ppattach.version import VERSION
 
 FAN_IN = 16  # pieces in a shard, and tables in one merge
@@ -77,11 +78,12 @@ class _Build:
         language = (
             language.lower() if language.lower() in built_in() else str(Path(language).resolve())
         )
-        self.recipe = Recipe(language, not options.phrases_only, not options.counts_only)
         self.settings = {
             name: getattr(options, name) for name in ("phrases_only", "counts_only", "dedupe")
         }
         self.old = self._extended() if options.add else {"shards": [], "inputs": [], "seen": None}
+        counted = CountedWords(profile, self.old.get("counted")).lists
+        self.recipe = Recipe(language, not options.phrases_only, not options.counts_only, counted)
         self.sizes = self._finished_sizes()
         # Parts made by another release, pack or profile would give other counts.
         files = [
@@ -162,6 +164,7 @@ class _Build:
             "shards": [shard.name for shard in shards],
             "totals": totals.name,
             "seen": seen and seen.name,
+            "counted": self.recipe.counted,
         }
         sizes = {"words": report.words, "sentences": report.sentences, "skipped": report.skipped}
         write_manifest(

@@ -20,6 +20,7 @@ from ppattach.io.conllu import parse_blocks
 from ppattach.io.corpora import CONLLU, TEXT, Passage
 from ppattach.packs.profile import load_profile
 from ppattach.records.sentence import Sentence
+from ppattach.text.counted import CountedWords, WordLists
 from ppattach.text.reader import Reader
 from ppattach.text.tokens import is_word
 
@@ -28,6 +29,7 @@ class Recipe(NamedTuple):
     language: str  # a code, or the path of a profile
     relations: bool
     keep_text: bool
+    counted: WordLists
 
 
 @lru_cache(4)
@@ -42,10 +44,9 @@ def write_piece(folder: Path, passages: list[Passage], recipe: Recipe) -> None:
     if recipe.relations:
         words = (reader.tokeniser.sentence(s) if isinstance(s, str) else s for s in sentences)
         count_relations(words, recipe.language).save(folder / RELATIONS)
+    counted = CountedWords(reader.profile, recipe.counted)
     ids = defaultdict(count(END + 1).__next__, {"": END})
-    tokens = np.fromiter(
-        (ids[word] for text in texts for word in (*reader.tokeniser.counted(text), "")), np.uint32
-    )
+    tokens = np.fromiter((ids[word] for text in texts for word in (*counted(text), "")), np.uint32)
     if recipe.keep_text:
         lines = [text.encode() for text in texts]
         text, sizes = (

@@ -25,7 +25,9 @@ class Profile:
     examples: list[str] = field(default_factory=list)
     abbreviations: list[str] = field(default_factory=list)
     clitics: list[str] = field(default_factory=list)
+    elisions: list[str] = field(default_factory=list)
     ordinal_dot: bool = False
+    counted: dict[str, list[str]] = field(default_factory=dict)
     prepositions: list[str] = field(default_factory=list)
     multiword_markers: list[str] = field(default_factory=list)
     easy_markers: list[str] = field(default_factory=list)

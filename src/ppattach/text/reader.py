@@ -1,11 +1,14 @@
 """From lines of text to tokenised sentences."""
 
+import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 
 from ppattach.errors import PpattachError
 from ppattach.packs.profile import Profile
 from ppattach.records.sentence import MAX_SENTENCE_CHARACTERS, MAX_SENTENCE_WORDS, Sentence
+from ppattach.text.blocks import Layout
+from ppattach.text.runons import CHARACTERS, WHOLE_WORDS, Span, pieces
 from ppattach.text.sentences import Splitter
 from ppattach.text.tokens import Tokeniser
 
@@ -14,6 +17,25 @@ class Reader:
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
         self.tokeniser, self.splitter = Tokeniser(profile), Splitter(profile)
+
+    def spans(self, text: str, layout: Layout = Layout.AUTO) -> Iterator[Span]:
+        """Where each sentence starts and ends."""
+        pattern = r"[^\r\n]+" if layout is Layout.LINES else r"(?:[^\n]|\n(?![^\S\n]*\n))+"
+        for block in re.finditer(pattern, text):
+            for start, sentence in self.splitter.split([block[0]], block.start()):
+                yield from self.bounded(text, start, start + len(sentence))
+
+    def bounded(self, text: str, start: int, end: int) -> Iterator[Span]:
+        """One sentence: whole, or in pieces if it is a run-on."""
+        if end - start <= CHARACTERS and self._has_few_words(text, start, end):
+            yield start, end
+        else:
+            yield from pieces(text, self.tokeniser.spans(text, start, end))
+
+    def _has_few_words(self, text: str, start: int, end: int) -> bool:
+        if end - start <= WHOLE_WORDS:
+            return True
+        return not any(islice(self.tokeniser.spans(text, start, end), WHOLE_WORDS, None))
 
     def prose(self, lines: Iterable[str], source: str) -> Iterator[Sentence]:
         """A line break is a space, and a blank line ends a paragraph."""

@@ -1,9 +1,9 @@
 """Words, found in the user's own text so that their offsets slice it."""
 
 import re
+from collections.abc import Iterator
 from itertools import accumulate
 
-from ppattach.normalise import fold
 from ppattach.packs.profile import Profile
 from ppattach.records.sentence import Sentence
 
@@ -22,12 +22,8 @@ class Tokeniser:
     def forms(self, text: str) -> list[str]:
         return self._pattern.findall(text)
 
-    def counted(self, text: str) -> list[str]:
-        """The words as an index holds them. Folding comes first, so case cannot move a boundary."""
-        text = fold(text)
-        return (
-            text.split() if text.replace(" ", "").isalpha() else self._pattern.findall(text + " ")
-        )
+    def spans(self, text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+        return (word.span() for word in self._pattern.finditer(text, start, end))
 
     def sentence(self, text: str, offset: int = 0) -> Sentence:
         parts = self._pattern.split(text)  # gaps and words in turn

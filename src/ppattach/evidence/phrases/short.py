@@ -12,8 +12,9 @@ import numpy as np
 from ppattach.evidence.phrases.query import CountSource, Query
 from ppattach.evidence.triples import ANY, Ints, Triples
 from ppattach.packs.profile import Profile
+from ppattach.text.counted import CountedWords
 from ppattach.text.inflection import contracted
-from ppattach.text.tokens import Tokeniser, is_word
+from ppattach.text.tokens import is_word
 
 _JOIN = "+"  # starts every link between two words, so that none is empty
 
@@ -57,9 +58,9 @@ def count_phrases(words: list[str], tokens: Ints, profile: Profile) -> Triples:
 
 
 class PhraseTable(CountSource):
-    def __init__(self, table: Triples, name: str, profile: Profile, cutoff: int = 0) -> None:
+    def __init__(self, table: Triples, name: str, words: CountedWords, cutoff: int = 0) -> None:
         self._table, self.name, self.cutoff = table, name, cutoff
-        self._tokeniser, self._links = Tokeniser(profile), set(table.links)
+        self._words, self._links = words, set(table.links)
 
     def can_answer(self, query: Query) -> bool:
         first, link, last = self._triple(query)
@@ -79,5 +80,5 @@ class PhraseTable(CountSource):
         return list(found.tolist())
 
     def _triple(self, query: Query) -> tuple[str, str, str]:
-        first, *rest = self._tokeniser.counted(query.terms[0]) or [""]
+        first, *rest = self._words(query.terms[0]) or [""]
         return (first, _JOIN + " ".join(rest[:-1]), rest[-1]) if rest else (first, "", "")
