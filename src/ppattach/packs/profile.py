@@ -23,9 +23,13 @@ class Profile:
     marker_side: str
     dictionary: str = ""
     examples: list[str] = field(default_factory=list)
+    titles: list[str] = field(default_factory=list)
     abbreviations: list[str] = field(default_factory=list)
+    weak_abbreviations: list[str] = field(default_factory=list)
     clitics: list[str] = field(default_factory=list)
     elisions: list[str] = field(default_factory=list)
+    whole_words: list[str] = field(default_factory=list)
+    common_words: list[str] = field(default_factory=list)
     ordinal_dot: bool = False
     counted: dict[str, list[str]] = field(default_factory=dict)
     prepositions: list[str] = field(default_factory=list)

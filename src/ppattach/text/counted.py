@@ -9,6 +9,7 @@ from typing import TypedDict
 
 from ppattach.normalise import fold
 from ppattach.packs.profile import Profile
+from ppattach.text import hyphens
 
 _LETTER = r"(?:[^\W_]|[\u0300-\u036f\xad])"
 _ADDRESS = r"""(?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]'”’]|\w[\w.+-]{0,63}+@\w[\w.-]*\w"""
@@ -28,6 +29,7 @@ class WordLists(TypedDict):
 class CountedWords:
     def __init__(self, profile: Profile, lists: WordLists | None = None) -> None:
         """`lists` are those that an index has recorded, if it has."""
+        self._profile = profile
         self.lists = lists or WordLists(
             abbreviations=profile.counted.get("abbreviations", profile.abbreviations),
             clitics=profile.counted.get("clitics", profile.clitics),
@@ -37,6 +39,8 @@ class CountedWords:
         self._pattern = re.compile(rf"(?=\S)(?:{'|'.join(_alternatives(self.lists))})")
 
     def __call__(self, text: str) -> list[str]:
+        if gaps := hyphens.gaps(text, self._profile):
+            text = hyphens.without(text, gaps)
         # Folding comes first, so that letter case cannot move a boundary.
         text = fold(text)
         if text.replace(" ", "").isalpha():

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby, islice
+from itertools import chain, groupby
 
 from ppattach.errors import PpattachError
 from ppattach.packs.profile import Profile
@@ -30,12 +30,12 @@ class Reader:
         if end - start <= CHARACTERS and self._has_few_words(text, start, end):
             yield start, end
         else:
-            yield from pieces(text, self.tokeniser.spans(text, start, end))
+            yield from pieces(text, self.tokeniser.rough_spans(text, start, end))
 
     def _has_few_words(self, text: str, start: int, end: int) -> bool:
-        if end - start <= WHOLE_WORDS:
-            return True
-        return not any(islice(self.tokeniser.spans(text, start, end), WHOLE_WORDS, None))
+        return (
+            end - start <= WHOLE_WORDS or len(self.tokeniser.forms(text[start:end])) <= WHOLE_WORDS
+        )
 
     def prose(self, lines: Iterable[str], source: str) -> Iterator[Sentence]:
         """A line break is a space, and a blank line ends a paragraph."""
