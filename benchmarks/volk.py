@@ -20,6 +20,7 @@ from ppattach.indexing.build import Options, build_index
 from ppattach.io.files import read_lines
 from ppattach.packs.manifest import read_manifest
 from ppattach.packs.profile import load_profile
+from ppattach.text.blocks import Layout
 from training.data import corpora, data_folder, treebank
 
 ROWS = [
@@ -40,7 +41,7 @@ def index(code: str, step: int, folder: Path) -> tuple[Path, int]:
         with text.open("w", encoding="utf-8") as stream:
             for corpus in corpora(code):
                 stream.writelines(islice(read_lines(corpus), 0, None, step))
-        build_index([text], code, target, Options(phrases_only=True))
+        build_index([text], code, target, Options(layout=Layout.LINES, phrases_only=True))
     return target, read_manifest(target, "index", code)["words"]
 
 

@@ -73,7 +73,7 @@ def brute_force(sentences, terms, window):
 )
 def test_counts_equal_brute_force(run, index, write, sentences, queries, window, shard_words):
     corpus = write("c.txt", "\n".join(map(" ".join, sentences)))
-    folder = index(corpus, "--phrases-only", "--shard-words", shard_words)
+    folder = index(corpus, "--phrases-only", "--lines", "--shard-words", shard_words)
     phrases = [" NEAR ".join(map(" ".join, terms)) for terms in queries]
     records = run(
         "count", *phrases, "-l", "es", "-e", folder, "--window", window, "-f", "jsonl"
@@ -179,7 +179,7 @@ def test_corpora_as_they_are_saved(index, counts, write, name, text, saving):
 
 def test_wrapped(index, counts, write):
     corpus = write("c.txt", "Veo el\r\ncamión\r\n\r\nrojo.")
-    assert counts(index(corpus, "--phrases-only"), "el camión") == [0]
+    assert counts(index(corpus, "--phrases-only", "--lines"), "el camión") == [0]
     assert counts(index(corpus, "--phrases-only", "--wrapped"), "el camión", "camión rojo") == [
         1,
         0,
@@ -190,6 +190,39 @@ def test_dedupe_holds_across_additions(index, counts, write):
     index(write("a.txt", TEXT * 3), "--phrases-only", "--dedupe")
     folder = index(write("b.txt", TEXT + "Otro camión.\n"), "--phrases-only", "--dedupe", "--add")
     assert counts(folder, "camión") == [4]
+
+
+@pytest.mark.parametrize("layout", [(), ("--wrapped",)])
+def test_dedupe_keeps_wrapped_paragraphs_whole(index, counts, write, layout):
+    paragraphs = [f"Veo desde aquí {thing} con un\ntelescopio.\n\n" for thing in ("Marte", "Venus")]
+    folder = index(write("c.txt", "".join(paragraphs * 2)), "--phrases-only", "--dedupe", *layout)
+    assert counts(folder, "con un telescopio") == [2]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("c.txt", "Un café.".encode("cp1252"), "--encoding"),
+        ("c.json", '[{"text": "Veo."}]', "JSON array"),
+        ("c.jsonl", '{"body": "Veo."}', "--text-field"),
+        ("c.conllu", "1 Veo ver", "not CoNLL-U"),
+    ],
+)
+def test_a_corpus_of_bad_documents_names_the_cause(run, write, tmp_path, name, content, message):
+    command = ("index", write(name, content), "-l", "es", "-o", tmp_path / "i", "--workers", 1)
+    assert message in run(*command).refusal()
+
+
+def test_a_shard_of_bad_documents_is_harmless(index, counts, write):
+    corpus = write("c.jsonl", "{\n" * 40 + json_lines())
+    assert counts(index(corpus, "--shard-words", 1), *PHRASES) == COUNTS
+
+
+def test_standard_input_and_the_reading_options(run, counts, tmp_path):
+    sheet = "n;Cuerpo\n" + "".join(f"{n};{line}\n" for n, line in enumerate(LINES))
+    options = ("--text-field", "cuerpo", "--encoding", "cp1252", "--phrases-only", "--workers", 1)
+    run("index", "-", "-l", "es", "-o", tmp_path / "i", *options, stdin=sheet.encode("cp1252"))
+    assert counts(tmp_path / "i", *PHRASES) == COUNTS
 
 
 def test_counts_only_keeps_no_text(run, index, counts, write):
@@ -209,7 +242,7 @@ def test_counts_only_keeps_no_text(run, index, counts, write):
 
 
 def test_bad_documents_are_reported_and_counted(run, counts, write, tmp_path):
-    bad = b'{"text": \n{"id": 1}\n{"text": "\xf1"}\n' + json_lines(["a, " * 6000]).encode()
+    bad = b'{"text": \n{"id": 1}\n{"text": "\xf1"}\n' + b'{"text": null}\n'
     result = run(
         "index",
         write("c.jsonl", json_lines().encode() + bad),

@@ -13,6 +13,7 @@ from ppattach.evidence.triples import ANY, Triples, ids_of, keys_of
 from ppattach.indexing.build import Options, build_index
 from ppattach.io.files import read_lines
 from ppattach.packs.profile import load_profile
+from ppattach.text.blocks import Layout
 from training.data import RECIPES, corpora, work_folder
 from training.pack import pack_folder, seal, write_record
 from training.spelling import modernised
@@ -46,7 +47,9 @@ def _index(code: str, name: str, texts: list[Path], phrases_only: bool) -> None:
             texts,
             code,
             folder,
-            Options(phrases_only=phrases_only, counts_only=True, workers=workers),
+            Options(
+                layout=Layout.LINES, phrases_only=phrases_only, counts_only=True, workers=workers
+            ),
         )
         logging.info("%s: %s of %d words", code, name, report.words)
 

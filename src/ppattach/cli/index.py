@@ -4,25 +4,31 @@ import logging
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
-from ppattach.cli import options
+from ppattach.cli import options, reading
 from ppattach.cli.output import Bar
 from ppattach.errors import PpattachError
 from ppattach.evidence.index import SHARD_WORDS
 
 
 def index(
+    context: Context,
     corpus: Annotated[
         list[Path],
         Argument(
-            help="Files or folders: text, JSON Lines, CoNLL-U, Parquet, WET or Leipzig, plain or "
-            "compressed."
+            help="Files, folders or -: text, JSON Lines, CSV, TSV, Parquet, CoNLL-U, WET or "
+            "Leipzig, plain or compressed."
         ),
     ],
     language: options.Language,
     output: Annotated[Path, Option("--output", "-o", help="The index's folder.")],
-    wrapped: Annotated[bool, Option("--wrapped", help="A single line break is a space.")] = False,
+    input_format: reading.InputFormat = None,
+    encoding: reading.Encoding = None,
+    text_field: reading.TextField = "text",
+    id_field: reading.IdField = "id",
+    lines: reading.Lines = False,
+    wrapped: reading.Wrapped = False,
     phrases_only: Annotated[
         bool, Option("--phrases-only", help="Skip the analysis and its relation counts.")
     ] = False,
@@ -47,7 +53,15 @@ def index(
     if workers and scheduler:
         raise PpattachError("give --workers or --scheduler, not both")
     settings = Options(
-        wrapped, phrases_only, counts_only, dedupe, add, shard_words, workers, scheduler
+        reading=reading.reading_of(context),
+        layout=reading.layout_of(context),
+        phrases_only=phrases_only,
+        counts_only=counts_only,
+        dedupe=dedupe,
+        add=add,
+        shard_words=shard_words,
+        workers=workers,
+        scheduler=scheduler,
     )
     with Bar() as bar:
         report = build_index(corpus, language, output, settings, bar)

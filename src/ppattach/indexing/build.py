@@ -5,7 +5,7 @@ import json
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -14,15 +14,19 @@ from ppattach.errors import PpattachError
 from ppattach.evidence.index import PARTS, SHARD_WORDS, Index
 from ppattach.indexing.executors import Runner, runner
 from ppattach.indexing.folder import claimed, discard, sweep
-from ppattach.indexing.intake import SeenLines, intake, new_files
+from ppattach.indexing.intake import SeenLines, as_sentences, intake, new_files
 from ppattach.indexing.jobs import Count, Join
 from ppattach.indexing.piece import Recipe
 from ppattach.indexing.report import Report
-from ppattach.io.corpora import CONLLU, Passage, corpus_files
+from ppattach.io.documents import BadDocument, Item, Reading, find_files
+from ppattach.io.prose import PART
+from ppattach.io.treebanks import Annotated
 from ppattach.packs.manifest import write_manifest
 from ppattach.packs.profile import Profile, built_in, load_profile
 from ppattach.streams import batched
+from ppattach.text.blocks import Layout
 from ppattach.text.counted import CountedWords
+from ppattach.text.reader import Reader
 from ppattach.version import VERSION
 
 FAN_IN = 16  # pieces in a shard, and tables in one merge
@@ -32,7 +36,8 @@ _SEEN = "lines.sqlite"
 
 @dataclass(frozen=True)
 class Options:
-    wrapped: bool = False
+    reading: Reading = field(default_factory=Reading)
+    layout: Layout = Layout.AUTO
     phrases_only: bool = False
     counts_only: bool = False
     dedupe: bool = False
@@ -53,7 +58,7 @@ def build_index(
     progress: Progress = lambda *_: None,
 ) -> Report:
     profile = load_profile(language)
-    files = corpus_files(corpus, folder)
+    files = find_files(corpus, options.reading, outside=folder)
     with claimed(folder), runner(options.workers, options.scheduler) as run:
         return _Build(folder.resolve(), profile, language, options, run, progress).make(files)
 
@@ -83,7 +88,12 @@ class _Build:
         }
         self.old = self._extended() if options.add else {"shards": [], "inputs": [], "seen": None}
         counted = CountedWords(profile, self.old.get("counted")).lists
-        self.recipe = Recipe(language, not options.phrases_only, not options.counts_only, counted)
+        self.piece_size = max(options.shard_words * _CHARACTERS_PER_WORD // FAN_IN, 1)
+        # The workers find the sentences, unless they are needed here first.
+        layout = None if options.dedupe or self.piece_size < PART else options.layout
+        self.recipe = Recipe(
+            language, not options.phrases_only, not options.counts_only, counted, layout
+        )
         self.sizes = self._finished_sizes()
         # Parts made by another release, pack or profile would give other counts.
         files = [
@@ -97,7 +107,10 @@ class _Build:
         inputs = new_files(files, self.old["inputs"])
         seen = self._seen_lines()
         with closing(SeenLines(seen / _SEEN)) if seen else nullcontext() as lines:
-            joins = self._count(intake(inputs, self.options.wrapped, lines))
+            items = intake(inputs, self.options.reading)
+            if self.recipe.layout is None:
+                items = as_sentences(items, Reader(self.profile), self.options.layout, lines)
+            joins = self._count(items)
         self._join("sorting", joins, consume=True)
         shards = [self._part(name) for name in self.old["shards"]] + [join.folder for join in joins]
         report = Report.total(Report.load(shard) for shard in shards)
@@ -112,15 +125,17 @@ class _Build:
         )
         return report
 
-    def _count(self, passages: Iterable[Passage]) -> list[Join]:
+    def _count(self, items: Iterable[Item]) -> list[Join]:
         """Count the pieces that are not on disk yet, and return the join of each shard."""
         joins: list[Join] = []
 
         def jobs() -> Iterator[Count]:
-            limit = max(self.options.shard_words * _CHARACTERS_PER_WORD // FAN_IN, 1)
-            for group in batched(batched(passages, _size, limit), lambda _: 1, FAN_IN):
+            for group in batched(batched(items, _size, self.piece_size), lambda _: 1, FAN_IN):
                 start = len(self.old["shards"]) + len(joins)
-                pieces = [self._named(start, place, *piece) for place, piece in enumerate(group)]
+                pieces = [
+                    self._named(start, place, *map(_content, piece))
+                    for place, piece in enumerate(group)
+                ]
                 joins.append(Join(self._named(*(piece.name for piece in pieces)), pieces))
                 if not self._is_done(joins[-1].folder):
                     yield from (
@@ -215,14 +230,19 @@ class _Build:
     def _named(self, *contents: object) -> Path:
         digest = hashlib.sha256(self.salt.encode())
         for content in contents:
-            text = content.kind + content.text if isinstance(content, Passage) else str(content)
-            digest.update(text.encode(errors="replace") + b"\0")
+            digest.update(str(content).encode(errors="replace") + b"\0")
         return self._part(digest.hexdigest()[:24])
 
     def _part(self, name: str) -> Path:
         return self.folder / PARTS / name
 
 
-def _size(passage: Passage) -> int:
+def _content(item: Item) -> str:
+    return type(item).__name__ + (item.message if isinstance(item, BadDocument) else item.text)
+
+
+def _size(item: Item) -> int:
     """In characters of text, of which CoNLL-U has one in eight."""
-    return len(passage.text) // (8 if passage.kind == CONLLU else 1) + 10
+    if isinstance(item, BadDocument):
+        return len(item.message)
+    return len(item.text) // (8 if isinstance(item, Annotated) else 1) + 10

@@ -19,20 +19,20 @@ from ppattach.evidence.phrases.shard import write_shard
 from ppattach.evidence.triples import merge
 from ppattach.indexing.piece import Recipe, write_piece
 from ppattach.indexing.report import Report
-from ppattach.io.corpora import Passage
+from ppattach.io.documents import Item
 
 
 @dataclass
 class Count:
-    """Tokenise and analyse some passages."""
+    """Tokenise and analyse some documents."""
 
     folder: Path
     recipe: Recipe
-    passages: list[Passage]
+    items: list[Item]
 
     def run(self) -> None:
         with _writing(self.folder) as draft:
-            write_piece(draft, self.passages, self.recipe)
+            write_piece(draft, self.items, self.recipe)
 
 
 @dataclass

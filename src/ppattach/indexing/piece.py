@@ -1,6 +1,5 @@
 """Counts one piece of a corpus."""
 
-import io
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
@@ -16,10 +15,11 @@ from ppattach.evidence.phrases.shard import END, word_hashes
 from ppattach.evidence.phrases.short import count_phrases
 from ppattach.indexing.relations import count_relations
 from ppattach.indexing.report import Report
-from ppattach.io.conllu import parse_blocks
-from ppattach.io.corpora import CONLLU, TEXT, Passage
+from ppattach.io.documents import BadDocument, Item
+from ppattach.io.treebanks import Annotated
 from ppattach.packs.profile import load_profile
 from ppattach.records.sentence import Sentence
+from ppattach.text.blocks import Layout
 from ppattach.text.counted import CountedWords, WordLists
 from ppattach.text.reader import Reader
 from ppattach.text.tokens import is_word
@@ -30,6 +30,7 @@ class Recipe(NamedTuple):
     relations: bool
     keep_text: bool
     counted: WordLists
+    layout: Layout | None  # None: each document is one sentence already
 
 
 @lru_cache(4)
@@ -37,9 +38,9 @@ def _reader(language: str) -> Reader:
     return Reader(load_profile(language))
 
 
-def write_piece(folder: Path, passages: list[Passage], recipe: Recipe) -> None:
+def write_piece(folder: Path, items: list[Item], recipe: Recipe) -> None:
     reader, report = _reader(recipe.language), Report()
-    sentences = list(_sentences(passages, reader, report))
+    sentences = list(_sentences(items, reader, recipe.layout, report))
     texts = list(map(_text_of, sentences))
     if recipe.relations:
         words = (reader.tokeniser.sentence(s) if isinstance(s, str) else s for s in sentences)
@@ -73,31 +74,25 @@ def _text_of(sentence: str | Sentence) -> str:
     return sentence if isinstance(sentence, str) else sentence.text
 
 
-def _sentences(passages: list[Passage], reader: Reader, report: Report) -> Iterator[str | Sentence]:
+def _sentences(
+    items: list[Item], reader: Reader, layout: Layout | None, report: Report
+) -> Iterator[str | Sentence]:
     """The text of each sentence; from CoNLL-U, the sentence with all that the file has."""
-    for passage in passages:
-        try:
-            if passage.kind == CONLLU:
-                lines, source = (
-                    io.StringIO(passage.text, newline=""),
-                    passage.place.removesuffix(", line"),
-                )
-                blocks = [
-                    block for block in parse_blocks(lines, source, passage.number) if block.words
-                ]
-                yield from (b.parsed_sentence() if b.has_tree() else b.sentence() for b in blocks)
-            else:
-                yield from _split(passage, reader)
-        except PpattachError as error:
-            report.skip(str(error))
+    for item in items:
+        if isinstance(item, BadDocument):
+            report.skip(item.message)
+        elif isinstance(item, Annotated):
+            yield from _annotated(item, report)
+        elif layout is None:
+            yield item.text
+        else:
+            yield from (item.text[start:end] for start, end in reader.spans(item.text, layout))
 
 
-def _split(passage: Passage, reader: Reader) -> list[str]:
-    if passage.kind != TEXT:
-        raise PpattachError(f"{passage.place} {passage.number}: {passage.text}")
-    texts = [
-        text for line in passage.text.splitlines() for _, text in reader.splitter.split([line])
-    ]
-    if problem := next(filter(None, map(reader.excess, texts)), None):
-        raise PpattachError(f"{passage.place} {passage.number}: {problem}")
-    return texts
+def _annotated(item: Annotated, report: Report) -> Iterator[Sentence]:
+    try:
+        block = item.block()
+        if block.words:
+            yield block.parsed_sentence() if block.has_tree() else block.sentence()
+    except PpattachError as error:
+        report.skip(str(error))

@@ -1,21 +1,30 @@
 """Reading files, with errors that name the file and the line."""
 
+import codecs
 import io
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import IO, BinaryIO
 
+import webencodings
+
 from ppattach.errors import EncodingError, PpattachError
+from ppattach.io.foreign import refuse_binary
 
 STDIN = Path("-")
 MAX_LINE = 20_000_000  # characters; whole books do get saved as one line
 MAX_SETTINGS_FILE = 5_000_000
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+CHUNK = 2**16  # bytes read at once
 
-_NOT_UTF8 = re.compile("[\x00\ud800-\udfff]")  # NUL is how UTF-16 and binary files show
+# No text holds a NUL, and binary files are full of them. So it also stands for an undecodable byte.
+NOT_TEXT = "\0"
+codecs.register_error("ppattach", lambda error: (NOT_TEXT, getattr(error, "end", 0)))
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
 def name_of(path: Path) -> str:
@@ -31,49 +40,93 @@ def kind_of(path: Path) -> str:
 @contextmanager
 def open_bytes(path: Path) -> Iterator[BinaryIO]:
     """The file's bytes, decompressed. A failure to read them becomes a one-line error."""
-    if path == STDIN:
-        yield sys.stdin.buffer
-        return
-    from xopen import xopen  # slow to import, and `attach -t` does without it
-
     try:
-        with xopen(path, "rb", threads=0) as stream:
-            yield stream
+        if path == STDIN:
+            yield sys.stdin.buffer
+        else:
+            from xopen import xopen  # slow to import, and `attach -t` does without it
+
+            with xopen(path, "rb", threads=0) as stream:
+                yield stream
     except PpattachError:
         raise
     except FileNotFoundError:
         raise PpattachError(f"{path}: no such file; check the path") from None
     except Exception as error:  # each decompressor has its own classes, with no common base
-        cause = getattr(error, "strerror", None) or error
+        cause = " ".join(str(getattr(error, "strerror", None) or error).split())
         raise PpattachError(
-            f"{path}: cannot read it ({cause}); give a whole, readable file"
+            f"{name_of(path)}: cannot read it ({cause}); give a whole, readable file"
         ) from error
 
 
-def read_lines(path: Path, *, keep_bom: bool = False, strict: bool = True) -> Iterator[str]:
-    """Each line with its own line ending. Unless `strict`, the caller runs `check_text`."""
-    with open_bytes(path) as stream:
-        yield from decoded_lines(stream, name_of(path), keep_bom=keep_bom, strict=strict)
+def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:
+    while chunk := stream.read(CHUNK):
+        yield chunk
+        if len(chunk) < CHUNK:  # the end; a terminal would wait for a second Ctrl-D
+            return
 
 
-def decoded_lines(
-    stream: IO[bytes], name: str, *, keep_bom: bool = False, strict: bool = True
-) -> Iterator[str]:
-    text = io.TextIOWrapper(
-        stream, "utf-8" if keep_bom else "utf-8-sig", "surrogateescape", newline=""
+def find_encoding(name: str) -> webencodings.Encoding:
+    try:
+        "".encode(name)  # unlike a look-up, this refuses the codecs that are not for text
+    except (LookupError, ValueError):
+        raise PpattachError(
+            f"unknown encoding '{name}'; give one such as cp1252, latin-1 or utf-16-le"
+        ) from None
+    return webencodings.Encoding(name, codecs.lookup(name))
+
+
+def decoded(chunks: Iterable[bytes], encoding: str | None = None) -> Iterator[str]:
+    """The text, in chunks. A byte-order mark is dropped, and outranks `encoding`."""
+    texts: Iterator[str]
+    texts, _ = webencodings.iter_decode(chunks, find_encoding(encoding or "utf-8"), "ppattach")
+    return texts
+
+
+def lines_of(texts: Iterable[str], name: str) -> Iterator[str]:
+    """Each line with its own line ending."""
+    number, pending, size = 1, [], 0
+    for text in texts:
+        pending.append(text)
+        size += len(text)
+        if size > MAX_LINE or "\n" in text or "\r" in text:
+            lines = io.StringIO("".join(pending), newline="").readlines()
+            if len(lines[0]) > MAX_LINE:
+                raise long_line(name, number)
+            # The last line may go on, even after a CR.
+            pending = [lines.pop()]
+            number, size = number + len(lines), len(pending[0])
+            yield from lines
+    yield from io.StringIO("".join(pending), newline="")
+
+
+def long_line(name: str, number: int) -> PpattachError:
+    return PpattachError(
+        f"{name}, line {number}: over {MAX_LINE:,} characters; break it into paragraphs"
     )
-    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
-        if len(line) > MAX_LINE:
-            raise PpattachError(
-                f"{name}, line {number}: over {MAX_LINE:,} characters; break it into paragraphs"
-            )
-        if strict:
-            check_text(line, f"{name}, line {number}")
-        yield line
+
+
+def read_lines(path: Path, *, keep_bom: bool = False) -> Iterator[str]:
+    """Each line with its own line ending. `keep_bom` keeps UTF-8's byte-order mark, no other."""
+    name = name_of(path)
+    with open_bytes(path) as stream:
+        chunks = chunks_of(stream)
+        head = next(chunks, b"")
+        refuse_binary(head, name)
+        mark = "\ufeff" if keep_bom and head.startswith(codecs.BOM_UTF8) else ""
+        texts = chain([mark], decoded(chain([head], chunks)))
+        for number, line in enumerate(lines_of(texts, name), 1):
+            if NOT_TEXT in line:
+                check_text(line, f"{name}, line {number}")
+            yield line
+
+
+def is_text(text: str) -> bool:
+    return not _NOT_TEXT.search(text)
 
 
 def check_text(text: str, place: str) -> None:
-    if _NOT_UTF8.search(text):
+    if not is_text(text):
         raise EncodingError(f"{place}: not UTF-8 text; save it as UTF-8")
 
 

@@ -34,7 +34,9 @@ def write_shard(folder: Path, hashes: Ints, tokens: NDArray[np.uint32]) -> None:
 
     np.save(folder / "hashes.npy", hashes)
     np.save(folder / "tokens.npy", tokens)
-    np.save(folder / "suffixes.npy", divsufsort(tokens).astype(np.uint32))
+    np.save(
+        folder / "suffixes.npy", (divsufsort(tokens) if len(tokens) else tokens).astype(np.uint32)
+    )
     np.save(
         folder / "firsts.npy",
         np.concatenate([[0], np.bincount(tokens, minlength=len(hashes)).cumsum()]),
