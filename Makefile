@@ -25,7 +25,7 @@ wheel: $(DEV)/ready
 wheel-without-basque: $(DEV)/ready
 	rm -rf build/without-basque && mkdir -p build/without-basque
 	cp -R src README.md LICENSE build/without-basque
-	rm -r build/without-basque/src/ppattach/languages/eu/pack
+	cd build/without-basque/src/ppattach/languages && rm -r eu/pack marker-after
 	sed -e 's/ AND CC-BY-NC-SA-4.0//' -e 's/ The Basque pack is for non-commercial use.//' \
 		pyproject.toml > build/without-basque/pyproject.toml
 	$(DEV)/bin/python -m build --wheel --outdir dist/without-basque build/without-basque

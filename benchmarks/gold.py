@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from ppattach.evaluation.cases import Case, Outcome, gold_cases, outcomes, overlap, span_of
+from ppattach.evaluation.cases import Case, Outcome, gold_cases, outcome, overlap, span_of
 from ppattach.evaluation.metrics import summary
 from ppattach.io.conllu import read_blocks
 from ppattach.packs.profile import load_profile
@@ -22,9 +22,10 @@ class Gold(NamedTuple):
     cases: list[Case]
 
     def outcomes(self, resolver: Resolver) -> list[Outcome]:
-        return outcomes(
-            self.cases, resolver("\n".join(self.texts), lines=True), resolver.profile.head_final
-        )
+        answers = defaultdict(list)
+        for attachment in resolver("\n".join(self.texts), lines=True):
+            answers[attachment.sentence].append(attachment)
+        return [outcome(case, answers[case.sentence], resolver.profile) for case in self.cases]
 
     def span_outcomes(self, lines: Iterable[str]) -> list[Outcome]:
         """From lines as spacy_peer.py prints them."""
@@ -53,10 +54,7 @@ class Gold(NamedTuple):
 
 
 def from_treebank(code: str, path: Path | None = None) -> Gold:
-    golds = [
-        block.parsed_sentence(n)
-        for n, block in enumerate(read_blocks(path or treebank(TESTS[code])))
-    ]
+    golds = [block.tree(n) for n, block in enumerate(read_blocks(path or treebank(TESTS[code])))]
     profile = load_profile(code)
     return Gold(
         [gold.text for gold in golds],
@@ -75,7 +73,7 @@ def from_contrasts(code: str) -> Gold:
             True,
             span_of(p.sentence, p.noun if head_final else p.marker),
             span_of(p.sentence, p.head),
-            p.noun,
+            span_of(p.sentence, p.noun),
         )
         for n, p in enumerate(pairs)
     ]

@@ -1,56 +1,42 @@
-"""What each part of `combined` adds, with its weights fitted afresh on the tuning data."""
+"""What each group of signals adds to `combined`, cross-validated on the tuning data."""
 
-from functools import partial
-from itertools import pairwise
+import numpy as np
 
 from benchmarks.common import print_table
-from benchmarks.gold import TESTS, from_contrasts, from_treebank, gain
-from ppattach.methods.catalogue import Catalogue
-from ppattach.methods.combined import combined
-from ppattach.methods.signals import COUNTS, ENGLISH, SIMILAR
-from ppattach.methods.verdict import Settings
-from ppattach.resolver import Resolver
-from training.weights import Sample, fit, text_sample
+from ppattach.methods.combined import softmax
+from ppattach.methods.english import ENGLISH
+from ppattach.methods.signals import COUNTS
+from training.weights import Sample, fitted, packless_sample, quadruple_sample, text_sample
 
-STEPS = {
-    "structure": (),
-    "+ counts": COUNTS,
-    "+ similar words": COUNTS + SIMILAR,
-    "+ English": COUNTS + SIMILAR + ENGLISH,
-}
+FOLDS = 5
 
 
-def resolver_with(sample: Sample, signals: tuple[str, ...]) -> Resolver:
-    stage = partial(
-        combined,
-        evidence=sample.evidence,
-        network=sample.analyser.network,
-        weights=fit(sample, signals),
-    )
-    return Resolver(
-        Catalogue(sample.analyser, sample.evidence, Settings()), "structure", 0, [stage]
-    )
+def held_out(sample: Sample, signals: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
+    """For each phrase, whether it is right and the log-probability of its true head."""
+    names = ("structure", *signals)
+    matrix, sizes, marks = sample.columns(names), sample.sizes, sample.marks
+    folds = np.array([phrase.sentence for phrase in sample.phrases]) % FOLDS
+    rows, scores = folds.repeat(sizes), np.zeros(len(matrix))
+    for fold in range(FOLDS):
+        weights = fitted(names, matrix[rows != fold], sizes[folds != fold], marks[rows != fold])
+        scores[rows == fold] = matrix[rows == fold] @ weights
+    starts, chances = sizes.cumsum() - sizes, softmax(scores, sizes)
+    true = np.add.reduceat(chances * (marks > 0), starts)
+    return 1.0 * (true == np.maximum.reduceat(chances, starts)), np.log(np.where(true, true, 1))
+
+
+def row(name: str, sample: Sample, signals: tuple[str, ...]) -> list[object]:
+    pairs = zip(held_out(sample, signals), held_out(sample, ()), strict=True)
+    gains = [100 * (after - before) for after, before in pairs]
+    cells = [f"{g.mean():+.1f} ± {1.96 * g.std() / len(g) ** 0.5:.1f}" for g in gains]
+    return [name, len(sample.answers), *cells]
 
 
 def main() -> None:
-    rows = []
-    for code, test in TESTS.items():
-        sample = text_sample(code)
-        resolvers = [
-            resolver_with(sample, s) for s in STEPS.values() if code != "en" or ENGLISH[0] not in s
-        ]
-        for name, gold in (
-            (f"{test}, hard", from_treebank(code)),
-            (f"{code} contrasts", from_contrasts(code)),
-        ):
-            found = [gold.outcomes(resolver) for resolver in resolvers]
-            gains = [
-                gain(gold.summary(after, before, hard=True)) for before, after in pairwise(found)
-            ]
-            rows.append(
-                [name, gold.summary(found[0], hard=True)["accuracy"], *gains, ""][: len(STEPS) + 1]
-            )
-    print_table(["set", *STEPS], rows)
+    rows = [row(f"{code}: counts", text_sample(code), COUNTS) for code in ("es", "en", "eu")]
+    rows += [row(f"{c}, choose: counts", quadruple_sample(c), COUNTS) for c in ("es", "en")]
+    rows += [row(f"{c}, no pack: English", packless_sample(c), ENGLISH) for c in ("es", "eu")]
+    print_table(["signals", "phrases", "gain in accuracy", "gain in log-likelihood"], rows)
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ def row(name: str, gold: Gold, before: list[Outcome], after: list[Outcome]) -> l
 def through_conllu(code: str, gold: Gold, docs: list, trust: float) -> list[Outcome]:
     lines, blocks = [], parse_blocks(spacy_peer.conllu(docs), "spaCy")
     for number, (block, _) in enumerate(repaired(ppattach.load(code), blocks, trust)):
-        s = block.parsed_sentence()
+        s = block.tree()
         for word, noun in enumerate(s.heads):
             if s.relations[word] in ("case", "mark") and s.heads[noun] >= 0:
                 lines.append(

@@ -15,7 +15,7 @@ import sys, ppattach
 resolver = ppattach.load("es", method="structure")
 text = open(sys.argv[1]).read().replace("\\n", "\\n\\n")
 for batch in resolver.batches(resolver.sentences(text)):
-    resolver.analyse(batch)
+    resolver.find(batch)
 """
 
 

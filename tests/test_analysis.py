@@ -5,8 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import SPANISH, decisions, heads
 
-import ppattach
-
 CONSTRUCTIONS = [
     ("es", "Veo al gato con un telescopio.", "con", "Veo"),
     ("es", "Entregó las llaves al portero.", "al", "Entregó"),
@@ -170,8 +168,8 @@ def test_every_parse_is_a_tree(load, pieces):
         assert set(tops) == {-1}
 
 
-def test_long_input_is_read_and_longer_refused(load):
-    assert len(load("en")("She sat " + "on the mat of the cat " * 830)) > 1000
+def test_a_run_on_is_cut_into_sentences_of_bounded_length(load):
+    found = load("en")("She sat " + "on the mat of the cat " * 2000)
+    assert len(found) > 3500
+    assert max(len(a.text.split()) for a in found) <= 128
     assert load("en")("x" * 1_000_000) == []
-    with pytest.raises(ppattach.PpattachError, match="over 10,000 words"):
-        load("en")("a," * 500_000)

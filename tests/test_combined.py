@@ -21,23 +21,6 @@ def test_min_confidence_abstains(load):
     assert [a.head is None for a in strict] == [confidence < limit for confidence in confidences]
 
 
-def test_counts_from_similar_words_are_marked_and_real(load):
-    found = load("en")("The council announced a plan for the city. He joined a band in the town.")
-    similar = [
-        count
-        for a in found
-        for c in a.candidates
-        for count in c.evidence
-        if count.kind == "similar"
-    ]
-    assert similar
-    head, marker, noun = similar[0].query.split()
-    again = load("en").choose([(head, "VERB"), (head, "NOUN")], marker, noun)
-    assert similar[0].count in [
-        n.count for c in again.candidates for n in c.evidence if n.query == similar[0].query
-    ]
-
-
 def test_a_related_corpus_is_heard_and_an_unrelated_one_is_not(load, index, write):
     related = (
         "test/test/VERB/0/root serum/serum/NOUN/1/obj with/with/ADP/4/case "
@@ -97,9 +80,3 @@ def test_choose(load):
     assert load("eu").choose(["jan", "bildu"], "Com", "ministro").head.text == "bildu"
     with pytest.raises(ppattach.PpattachError):
         load("en").choose([], "on", "table")
-
-
-def test_spanish_weighs_english_counts_and_marks_them(load):
-    found = load("es")("Anunció un acuerdo con el gobierno. Abrió una escuela en la ciudad.")
-    counts = [n for a in found for c in a.candidates for n in c.evidence if n.kind == "english"]
-    assert {count.source for count in counts} == {"en pack"}

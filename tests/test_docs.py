@@ -16,7 +16,7 @@ def blocks(page, kind):
 
 def shape(output):
     """Processors round differently, which can move a probability, or hide a close runner-up."""
-    output = re.sub(r'(?m), or \S+ \d+%|^ {6}\S+: ".*', "", output)
+    output = re.sub(r"(?m), or \S+ \d+%|^ {6}\S+: \d+% by structure.*", "", output)
     return re.sub(r"\d+%|-?\d+\.\d+", "#", output).split()
 
 

@@ -9,11 +9,11 @@ from training import (
     encoding,
     export,
     lemma_rules,
-    neighbours,
     position,
     student,
     tables,
     teacher,
+    translations,
     vectors,
     weights,
 )
@@ -33,8 +33,7 @@ STAGES = {
     "count-phrases": tables.count_phrases,
     "count-relations": tables.count_relations,
     "tables": tables.pack_tables,
-    "similar": neighbours.build_similar,
-    "translations": neighbours.build_translations,
+    "translations": translations.build_translations,
     "position": position.fit_position,
     "weights": weights.fit_weights,
 }

@@ -37,7 +37,6 @@ class Recipe:
     temperature: float = 1
     phrase_cutoff: int = 2  # the packs leave out what is rarer
     relation_cutoff: int = 2
-    english_helps: bool = False  # on the tuning set, so `combined` weighs the English counts
     sound_lemmas: bool = True  # or else the dictionary outranks the treebanks on nouns
     small_treebanks: bool = True  # so the teacher learns from the marked prose too
 
@@ -68,7 +67,6 @@ RECIPES = {
         doubtful_words=620_000,
         refining_words=6_000_000,
         parsed_words=2_600_000,
-        english_helps=True,
         sound_lemmas=False,
     ),
     "en": Recipe(

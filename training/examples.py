@@ -8,8 +8,8 @@ import numpy as np
 import torch
 
 from ppattach.normalise import unaccent
-from ppattach.parsing.labels import LABELS
-from ppattach.records.sentence import ROOT, Sentence
+from ppattach.records.parse import ROOT, Tree
+from training.labels import LABELS
 
 IGNORED = -100
 KEPT_HEADS = 4
@@ -38,7 +38,7 @@ def unlabelled(forms: list[str]) -> Example:
     return Example(forms, np.zeros(shape, np.int16), np.zeros(shape, np.float32), labels)
 
 
-def from_gold(sentence: Sentence) -> Example:
+def from_gold(sentence: Tree) -> Example:
     example = unlabelled(sentence.forms)
     example.heads[:, 0] = [
         word if head == ROOT else head for word, head in enumerate(sentence.heads)

@@ -4,10 +4,11 @@ import numpy as np
 import torch
 
 from ppattach.packs.profile import load_profile
-from ppattach.parsing.fast import WINDOW, start_session
-from ppattach.parsing.labels import LABELS
-from ppattach.phrases.finding import ARGUMENTS
+from ppattach.parsing.guesses import WINDOW
+from ppattach.parsing.runtime import start_session
+from ppattach.phrases.order import ARGUMENTS
 from training.data import work_folder
+from training.labels import LABELS
 from training.model import Parser
 from training.pack import pack_folder, seal, write_record
 from training.pinning import pinned, pinned_inputs

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ppattach.parsing.features import Vocabulary
+from ppattach.packs.vocabulary import Vocabulary
 from training.examples import (
     CASE,
     NOMINAL_TAGS,

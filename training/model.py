@@ -5,8 +5,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ppattach.parsing.features import HASHED_ROWS, OWN_ROWS
-from ppattach.parsing.labels import LABELS
+from ppattach.packs.vocabulary import HASHED_ROWS, OWN_ROWS
+from training.labels import LABELS
 
 EMBEDDING, ARC, RELATION = 64, 128, 64
 DISTANCES = (1, 2, 3, 4, 5, 7, 10, 15)  # where each bucket of distances starts

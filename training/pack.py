@@ -5,11 +5,12 @@ import json
 from pathlib import Path
 
 from ppattach.packs.manifest import write_manifest
-from ppattach.packs.profile import load_profile
+from ppattach.packs.profile import FOLDER
+from training.labels import LABELS
 
 
 def pack_folder(code: str) -> Path:
-    folder = load_profile(code).folder / "pack"
+    folder = FOLDER / code / "pack"
     folder.mkdir(exist_ok=True)
     return folder
 
@@ -28,4 +29,5 @@ def seal(code: str) -> None:
     """List the pack's files, after any change to them."""
     folder = pack_folder(code)
     files = [file for file in folder.iterdir() if file.name not in ("pack.json", "NOTICE")]
-    write_manifest(folder, "pack", files, {"language": code})
+    labels = {"labels": LABELS} if (folder / "network.onnx").exists() else {}
+    write_manifest(folder, "pack", files, {"language": code} | labels)

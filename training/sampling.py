@@ -11,8 +11,7 @@ import sentencex
 
 from ppattach.io.files import read_lines
 from ppattach.packs.profile import Profile, load_profile
-from ppattach.parsing.analyser import Analyser
-from ppattach.streams import batched
+from ppattach.resolver import Resolver, load
 from ppattach.text.tokens import Tokeniser
 from training.contrasts import contrasts
 from training.data import RECIPES, corpora, work_folder
@@ -46,11 +45,11 @@ def doubtful_sample(code: str) -> list[str]:
     """The second round's: new sentences whose phrases the first student is least sure of."""
     path = work_folder(code) / "doubtful.txt"
     if not path.exists():
-        analyser, old, chosen = Analyser(load_profile(code)), set(sample(code)), []
+        resolver, old, chosen = load(code), set(sample(code)), []
         for found in _by_corpus(
             code, RECIPES[code].doubtful_words * DOUBT_POOL, 3, random.Random(1)
         ):
-            chosen += _most_doubtful([text for text in found if text not in old], analyser)
+            chosen += _most_doubtful([text for text in found if text not in old], resolver)
         path.write_text("\n".join(chosen), encoding="utf-8")
     return path.read_text(encoding="utf-8").splitlines()
 
@@ -74,16 +73,13 @@ def _is_instructive(forms: list[str], profile: Profile) -> bool:
     return 7 <= len(forms) <= 50 and (not profile.prepositions or any(is_hard))
 
 
-def _most_doubtful(texts: list[str], analyser: Analyser) -> list[str]:
-    doubts, sentences = {}, map(Tokeniser(analyser.profile).sentence, texts)
-    for batch in batched(sentences, len, 20_000):
-        analyser.parse(batch)
-        for sentence in batch:
-            chances = (max(phrase.candidates.values()) for phrase in analyser.phrases(sentence))
+def _most_doubtful(texts: list[str], resolver: Resolver) -> list[str]:
+    doubts = dict.fromkeys(texts, 0.0)
+    for batch in resolver.batches(map(resolver.reader.tokeniser.sentence, texts)):
+        for phrase in resolver.find(batch).items:
+            sentence, chance = batch.sentences[phrase.sentence], max(phrase.candidates.values())
             # Capped, or lists and fragments that nobody can parse would come first.
-            doubts[sentence.text] = sum(min(1 - chance, 0.4) for chance in chances) / (
-                len(sentence) + 4
-            )
+            doubts[sentence.text] += min(1 - chance, 0.4) / (len(sentence) + 4)
     return sorted(doubts, key=lambda text: -doubts[text])[: len(doubts) // DOUBT_POOL]
 
 

@@ -5,10 +5,9 @@ import random
 import numpy as np
 import torch
 
+from ppattach.packs.lexicon import dequantised
 from ppattach.packs.profile import Profile, load_profile
-from ppattach.parsing.fast import dequantised
-from ppattach.parsing.labels import LABELS
-from ppattach.records.sentence import Sentence
+from ppattach.records.parse import Tree
 from ppattach.text.tokens import Tokeniser
 from training.contrasts import Contrast, contrasts
 from training.data import RECIPES, work_folder
@@ -24,6 +23,7 @@ from training.examples import (
     unlabelled,
 )
 from training.fitting import Course, fit
+from training.labels import LABELS
 from training.model import Network
 from training.teacher import labelled
 from training.treebanks import retokenised, training_sets, tuning_set
@@ -75,7 +75,7 @@ def _course(code: str, taught: list[Example], words: int, rate: float) -> Course
     return Course(load_vectors(code)[0], examples, tuning, profile.head_final, words, 1200, rate)
 
 
-def _gold(sentences: list[Sentence], profile: Profile) -> list[Example]:
+def _gold(sentences: list[Tree], profile: Profile) -> list[Example]:
     return [emphasised(from_gold(sentence), profile.head_final) for sentence in sentences]
 
 

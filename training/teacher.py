@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 import torch
 
+from ppattach.packs.lexicon import dequantised
 from ppattach.packs.profile import load_profile
-from ppattach.parsing.fast import dequantised
 from ppattach.records.sentence import Sentence
 from training.data import RECIPES, work_folder
 from training.encoding import encoded

@@ -1,10 +1,12 @@
 """Gold trees, carried over to the words that our tokeniser finds."""
 
 from bisect import bisect_right
+from dataclasses import replace
 
 from ppattach.io.conllu import read_blocks
 from ppattach.packs.profile import load_profile
-from ppattach.records.sentence import ROOT, Sentence
+from ppattach.records.parse import ROOT, Tree
+from ppattach.records.sentence import Given, Sentence
 from ppattach.text.tokens import Tokeniser
 from training.data import RECIPES, treebank
 
@@ -12,19 +14,19 @@ COLUMNS = ("lemmas", "tags", "genders", "numbers", "cases", "relations")
 TEACHER_ONLY_WORDS = 130_000
 
 
-def gold(name: str, part: str = "all") -> list[Sentence]:
+def gold(name: str, part: str = "all") -> list[Tree]:
     """A treebank's sentences: "all", every tenth ("tune"), or the others ("train")."""
     blocks = enumerate(read_blocks(treebank(name)))
     kept = (b for i, b in blocks if part == "all" or (i % 10 == 9) == (part == "tune"))
-    return [block.parsed_sentence() for block in kept]
+    return [block.tree() for block in kept]
 
 
-def training_sets(code: str) -> dict[str, list[Sentence]]:
+def training_sets(code: str) -> dict[str, list[Tree]]:
     recipe = RECIPES[code]
     return {name: gold(name, "all" if recipe.tuning else "train") for name in recipe.treebanks}
 
 
-def tuning_set(code: str) -> list[Sentence]:
+def tuning_set(code: str) -> list[Tree]:
     """Sentences that no network trains on."""
     recipe = RECIPES[code]
     if recipe.tuning:
@@ -32,7 +34,7 @@ def tuning_set(code: str) -> list[Sentence]:
     return [sentence for name in recipe.treebanks for sentence in gold(name, "tune")]
 
 
-def teacher_sets(code: str) -> dict[str, list[Sentence]]:
+def teacher_sets(code: str) -> dict[str, list[Tree]]:
     """What the teacher trains on, and its tuning set, in our own words."""
     sets = training_sets(code)
     for name in RECIPES[code].teacher_only:
@@ -43,9 +45,16 @@ def teacher_sets(code: str) -> dict[str, list[Sentence]]:
     return {name: [retokenised(s, tokeniser) for s in found] for name, found in sets.items()}
 
 
-def retokenised(source: Sentence, tokeniser: Tokeniser) -> Sentence:
+def tagged(gold: Tree) -> Sentence:
+    """Its words and their labels, without the tree."""
+    given = Given({column: getattr(gold, column) for column in COLUMNS if column != "relations"})
+    return Sentence(gold.text, gold.forms, gold.starts, gold.ends, given=given)
+
+
+def retokenised(source: Tree, tokeniser: Tokeniser) -> Tree:
     """Each of our tokens takes the labels of the highest gold word in it."""
-    target = tokeniser.sentence(source.text)
+    words, empty = tokeniser.sentence(source.text), {column: [] for column in (*COLUMNS, "heads")}
+    target = replace(source, forms=words.forms, starts=words.starts, ends=words.ends, **empty)
     owners = [max(bisect_right(target.starts, start) - 1, 0) for start in source.starts]
     depths = [_depth(source.heads, word) for word in range(len(source))]
     chosen: dict[int, int] = {}
@@ -57,7 +66,7 @@ def retokenised(source: Sentence, tokeniser: Tokeniser) -> Sentence:
         word = chosen.get(token, bisect_right(source.starts, target.starts[token]) - 1)
         for column in COLUMNS:
             values = getattr(source, column)
-            getattr(target, column).append(values[word] if values else "")
+            getattr(target, column).append(values[word])
         target.heads.append(_outer_head(source, word, owners))
         if token not in chosen:  # a later piece of a gold word that we split
             target.heads[-1] = owners[word]
@@ -65,12 +74,12 @@ def retokenised(source: Sentence, tokeniser: Tokeniser) -> Sentence:
     return target
 
 
-def _alone(sentence: Sentence, word: int) -> bool:
+def _alone(sentence: Tree, word: int) -> bool:
     """False for the first word of a contraction, which stands for it whatever its depth."""
     return word + 1 == len(sentence) or sentence.starts[word + 1] != sentence.starts[word]
 
 
-def _outer_head(sentence: Sentence, word: int, owners: list[int]) -> int:
+def _outer_head(sentence: Tree, word: int, owners: list[int]) -> int:
     head = sentence.heads[word]
     while head != ROOT and owners[head] == owners[word]:
         head = sentence.heads[head]

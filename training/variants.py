@@ -8,8 +8,8 @@ from functools import cache
 
 import numpy as np
 
-from ppattach.parsing.fast import dequantised
-from ppattach.parsing.features import UNKNOWN, spelling
+from ppattach.packs.lexicon import dequantised
+from ppattach.packs.vocabulary import UNKNOWN, spelling
 from ppattach.records.sentence import Sentence
 from training.algebra import unit
 from training.vectors import load_vectors

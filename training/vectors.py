@@ -13,9 +13,9 @@ from scipy import sparse
 from transformers import AutoModel, AutoTokenizer
 
 from ppattach.io.files import read_lines
+from ppattach.packs.lexicon import VECTOR_STEP
 from ppattach.packs.profile import load_profile
-from ppattach.parsing.fast import VECTOR_STEP
-from ppattach.parsing.features import Vocabulary, spelling
+from ppattach.packs.vocabulary import Vocabulary, spelling
 from ppattach.records.sentence import Sentence
 from ppattach.text.tokens import Tokeniser
 from training.algebra import principal, truncated_svd, unit

@@ -1,85 +1,108 @@
-"""Turns the verdicts on one sentence into attachments that form a tree together."""
+"""Reads attachments off the decided tree."""
 
-from collections.abc import Sequence
+from collections import defaultdict
 
+from ppattach.methods.decisions import Decisions
 from ppattach.methods.verdict import Verdict
-from ppattach.phrases.finding import BARE
+from ppattach.phrases.order import first_conjunct
 from ppattach.records.attachment import Attachment, Candidate, Marker, Span, Word
-from ppattach.records.sentence import ROOT, Phrase, Sentence
-from ppattach.trees.decoding import extents, is_below
+from ppattach.records.parse import ROOT, Analysis, Parse
+from ppattach.records.phrases import BARE, Phrase
+from ppattach.trees.walking import edges
 
 _BRACKETS = {")": "(", "]": "[", "”": "“", "»": "«"}
+_STRAY = ("PUNCT", "CCONJ")
 
 
-def assemble(sentence: Sentence, answers: Sequence[tuple[Phrase, Verdict]]) -> list[Attachment]:
-    heads, settled = list(sentence.heads), set[int]()
-    # A rule, and then the surest decision, has the first claim when two cannot both stand.
-    for phrase, verdict in sorted(
-        (a for a in answers if a[1].decided), key=lambda a: -a[1].options[0].probability
-    ):
-        _settle(heads, settled, phrase.noun, verdict)
-    firsts, lasts = extents(heads)
-    return [
-        _attachment(
-            sentence,
-            phrase,
-            verdict,
-            _span(sentence, phrase, heads, firsts[phrase.noun], lasts[phrase.noun]),
+def attachments(decisions: Decisions) -> list[list[Attachment]]:
+    """For each sentence of the batch."""
+    found: list[list[Attachment]] = [[] for _ in decisions.parse.batch.sentences]
+    if decisions.phrases:
+        assembler = _Assembler(decisions)
+        for phrase, verdict in zip(decisions.phrases, decisions.verdicts, strict=True):
+            found[phrase.sentence].append(assembler.attachment(phrase, verdict))
+    return found
+
+
+def word_of(words: Analysis, word: int, text: str, first: int = 0) -> Word:
+    """`first` is the place of the sentence's first word."""
+    start, end = words.starts[word], words.ends[word]
+    return Word(text[start:end], start, end, words.lemmas[word], words.tags[word], word - first)
+
+
+class _Assembler:
+    def __init__(self, decisions: Decisions) -> None:
+        self._parse = decisions.parse
+        self._firsts, self._lasts = edges(self._parse.heads)
+        self._conjuncts = _conjuncts(self._parse, {phrase.noun for phrase in decisions.phrases})
+
+    def attachment(self, phrase: Phrase, verdict: Verdict) -> Attachment:
+        parse = self._parse
+        sentence = parse.batch.sentences[phrase.sentence]
+        text, first = sentence.text, parse.batch.extents[phrase.sentence].start
+        candidates = [
+            Candidate(
+                word_of(parse, word, text, first),
+                score,
+                round(probability, 6),
+                round(phrase.candidates.get(word, 0.0), 6),
+                evidence,
+                note,
+            )
+            for word, score, probability, evidence, note in verdict.options
+        ]
+        best = candidates[0] if verdict.decided else None
+        start, end = self._span(phrase)
+        return Attachment(
+            sentence=sentence.origin.number,
+            offset=sentence.offset,
+            text=text,
+            method=verdict.method,
+            marker=_marker(parse, phrase, text),
+            noun=word_of(parse, phrase.noun, text, first),
+            phrase=Span(text[start:end], start, end),
+            head=best.head if best else None,
+            confidence=best.probability if best else None,
+            candidates=candidates,
+            reason=verdict.reason,
+            file=sentence.origin.file,
+            document=sentence.origin.document,
+            relation=parse.relations[phrase.leader] if best else None,
+            conjuncts=[
+                word_of(parse, w, text, first) for w in self._conjuncts.get(phrase.noun, ())
+            ],
+            model=parse.models[phrase.sentence],
         )
-        for phrase, verdict in answers
-    ]
+
+    def _span(self, phrase: Phrase) -> tuple[int, int]:
+        """The words under the noun, short of its head, without stray punctuation at the ends."""
+        parse, core_first, core_last = self._parse, phrase.first, phrase.last
+        first, last = self._firsts[phrase.noun], self._lasts[phrase.noun]
+        head, forms, tags = parse.heads[phrase.noun], parse.forms, parse.tags
+        if phrase.marker_first < phrase.noun:
+            first = core_first
+        elif head != ROOT and head < core_first:
+            first = max(first, head + 1)
+        if head > core_last:
+            last = min(last, head - 1)
+        while first < core_first and tags[first] in _STRAY and forms[first] not in '"“«(':
+            first += 1
+        while last > core_last and tags[last] in _STRAY and not _closes(forms, first, last):
+            last -= 1
+        return parse.starts[min(first, core_first)], parse.ends[max(last, core_last)]
 
 
-def _settle(heads: list[int], settled: set[int], noun: int, verdict: Verdict) -> None:
-    """Put the decision into the tree, or the next best if it would close a cycle of decisions."""
-    for rank, option in enumerate(verdict.options):
-        if option.probability and _make_room(heads, settled, noun, option.word):
-            heads[noun] = option.word
-            settled.add(noun)
-            if rank:
-                verdict.options.insert(0, verdict.options.pop(rank))
-                verdict.reason = "the likelier head depends on this phrase"
-            return
-    verdict.abstain("every head depends on this phrase")
-
-
-def _make_room(heads: list[int], settled: set[int], noun: int, head: int) -> bool:
-    """If the head hangs under the noun, lift it out by an arc that no decision has fixed."""
-    if heads[noun] == head or not is_below(head, noun, heads):
-        return True
-    path = [head]
-    while heads[path[-1]] != noun:
-        path.append(heads[path[-1]])
-    free = [word for word in path if word not in settled]
-    if free:
-        heads[free[-1]] = heads[noun]
-    return bool(free)
-
-
-def _span(sentence: Sentence, phrase: Phrase, heads: list[int], first: int, last: int) -> Span:
-    """The words under the noun, short of its head, without stray punctuation at the ends."""
-    core_first, core_last = phrase.first, phrase.last
-    head, tags = heads[phrase.noun], sentence.tags
-    if phrase.marker_first < phrase.noun:
-        first = core_first
-    elif head != ROOT and head < core_first:
-        first = max(first, head + 1)
-    if head > core_last:
-        last = min(last, head - 1)
-    while (
-        first < core_first
-        and tags[first] in ("PUNCT", "CCONJ")
-        and sentence.forms[first] not in '"“«('
-    ):
-        first += 1
-    while (
-        last > core_last
-        and tags[last] in ("PUNCT", "CCONJ")
-        and not _closes(sentence.forms, first, last)
-    ):
-        last -= 1
-    start, end = sentence.starts[min(first, core_first)], sentence.ends[max(last, core_last)]
-    return Span(sentence.text[start:end], start, end)
+def _conjuncts(parse: Parse, nouns: set[int]) -> dict[int, list[int]]:
+    """For each phrase's noun, the nouns joined to it that are not phrases of their own."""
+    found: dict[int, list[int]] = defaultdict(list)
+    latest: dict[int, int] = {}  # by the first conjunct, the last one so far that is a phrase
+    for word in [word for word, relation in enumerate(parse.relations) if relation == "conj"]:
+        first = first_conjunct(parse, word)
+        if word in nouns:
+            latest[first] = word
+        elif parse.tags[word] not in ("VERB", "AUX", *_STRAY):
+            found[latest.get(first, first)].append(word)
+    return found
 
 
 def _closes(forms: list[str], first: int, last: int) -> bool:
@@ -88,33 +111,8 @@ def _closes(forms: list[str], first: int, last: int) -> bool:
     return forms[last] in _BRACKETS and _BRACKETS[forms[last]] in forms[first:last]
 
 
-def _attachment(sentence: Sentence, phrase: Phrase, verdict: Verdict, span: Span) -> Attachment:
-    candidates = [
-        Candidate(word_of(sentence, o.word), o.score, round(o.probability, 6), o.evidence, o.note)
-        for o in verdict.options
-    ]
-    head, confidence = (
-        (candidates[0].head, candidates[0].probability) if verdict.decided else (None, None)
-    )
-    marker, noun = _marker(sentence, phrase), word_of(sentence, phrase.noun)
-    return Attachment(
-        sentence.number, sentence.offset, sentence.text, verdict.method, marker, noun, span,
-        head, confidence, candidates, verdict.reason, sentence.file,
-    )  # fmt: skip
-
-
-def _marker(sentence: Sentence, phrase: Phrase) -> Marker:
-    start, end = sentence.starts[phrase.marker_first], sentence.ends[phrase.marker_last]
-    case = sentence.cases[phrase.marker_first]
+def _marker(parse: Parse, phrase: Phrase, text: str) -> Marker:
+    start, end = parse.starts[phrase.marker_first], parse.ends[phrase.marker_last]
+    case = parse.cases[phrase.marker_first]
     is_case = phrase.marker_first >= phrase.noun and phrase.marker == (case.lower() or BARE)
-    return Marker(case if is_case else sentence.text[start:end], start, end, phrase.marker)
-
-
-def word_of(sentence: Sentence, word: int) -> Word:
-    start, end, lemma, tag = (
-        sentence.starts[word],
-        sentence.ends[word],
-        sentence.lemmas[word],
-        sentence.tags[word],
-    )
-    return Word(sentence.text[start:end], start, end, lemma, tag, word)
+    return Marker(case if is_case else text[start:end], start, end, phrase.marker)

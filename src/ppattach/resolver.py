@@ -1,27 +1,41 @@
 """Text in, attachments out."""
 
-import io
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import chain
 from pathlib import Path
+from typing import Any, Literal, TypeVar, overload
 
-from ppattach.assembly import assemble
-from ppattach.choice import Choice, Head, questions_of
+from ppattach.assembly import attachments
+from ppattach.choice import Choice, Chooser, Head
 from ppattach.errors import PpattachError
 from ppattach.evidence.opening import Evidence, Location
 from ppattach.evidence.rules import read_pins
+from ppattach.io.documents import whole_documents
 from ppattach.io.files import check_text
+from ppattach.io.reading import Reading
 from ppattach.methods.cascade import cascade
 from ppattach.methods.catalogue import Catalogue
+from ppattach.methods.decisions import Decisions, settle
 from ppattach.methods.rules import rules as apply_rules
-from ppattach.methods.verdict import Method, Question, Settings
+from ppattach.methods.verdict import Method, Settings
+from ppattach.packs.pack import find_pack
 from ppattach.packs.profile import load_profile
-from ppattach.parsing.analyser import Analyser
+from ppattach.parsing.choosing import parser_for
+from ppattach.parsing.parser import Parser
+from ppattach.phrases.finding import find_phrases, word_order
 from ppattach.records.attachment import Attachment, Attachments
+from ppattach.records.batch import Batch
+from ppattach.records.document import Document
+from ppattach.records.parse import Tree
+from ppattach.records.phrases import Phrases
 from ppattach.records.sentence import Sentence
 from ppattach.streams import batched
+from ppattach.text.blocks import Layout
+from ppattach.text.documents import sentences_of
 from ppattach.text.reader import Reader
+
+Context = TypeVar("Context")
 
 BATCH_WORDS = 20_000
 REMOTE_BATCH_WORDS = 500_000  # a service is told of the whole job, to say how long it will take
@@ -31,111 +45,158 @@ class Resolver:
     """Made by `load`. One resolver may serve several threads."""
 
     def __init__(
-        self, catalogue: Catalogue, method: str, min_confidence: float, pinned: Sequence[Method]
+        self,
+        parser: Parser,
+        catalogue: Catalogue,
+        method: str,
+        min_confidence: float = 0.0,
+        ruled: Sequence[Method] = (),
     ) -> None:
         if not 0 <= min_confidence <= 1:
             raise PpattachError("the minimum confidence must be from 0 to 1")
-        self.method, self.min_confidence = method, min_confidence
-        self.analyser, self.evidence, self.profile = (
-            catalogue.analyser,
-            catalogue.evidence,
-            catalogue.analyser.profile,
-        )
+        self.parser, self.method, self.min_confidence = parser, method, min_confidence
+        self.evidence, self.order = catalogue.evidence, catalogue.order
+        self.profile = self.evidence.profile
         self.reader = Reader(self.profile)
-        self._catalogue, self._pinned = catalogue, pinned
+        self._catalogue, self._ruled = catalogue, ruled
         self._stages = {
-            task: [*pinned, *catalogue.stages(method, task)] for task in ("text", "choose")
+            task: [*ruled, *catalogue.stages(method, task)] for task in ("text", "choose")
         }
 
     def using(self, method: str) -> "Resolver":
-        """Another method over the same loaded network and evidence."""
-        return Resolver(self._catalogue, method, self.min_confidence, self._pinned)
+        """Another method over the same loaded parser and evidence."""
+        return Resolver(self.parser, self._catalogue, method, self.min_confidence, self._ruled)
 
-    def __call__(self, text: str, *, lines: bool = False) -> Attachments:
-        """The attachments of a text. With `lines`, each line is one sentence."""
-        return Attachments(self.resolve(self.sentences(text, lines=lines)))
+    def __call__(self, text: str, *, lines: bool = False, wrapped: bool = False) -> Attachments:
+        """The attachments of a text. `lines` and `wrapped` force a reading of its line breaks."""
+        return Attachments(self.resolve(self.sentences(text, Layout.of(lines, wrapped))))
 
-    def pipe(self, texts: Iterable[str]) -> Iterator[Attachments]:
-        """The attachments of each text. Texts are read only as they are needed, in batches."""
+    @overload
+    def pipe(
+        self,
+        texts: Iterable[str],
+        *,
+        as_tuples: Literal[False] = False,
+        lines: bool = False,
+        wrapped: bool = False,
+    ) -> Iterator[Attachments]: ...
+
+    @overload
+    def pipe(
+        self,
+        texts: Iterable[tuple[str, Context]],
+        *,
+        as_tuples: Literal[True],
+        lines: bool = False,
+        wrapped: bool = False,
+    ) -> Iterator[tuple[Attachments, Context]]: ...
+
+    def pipe(
+        self,
+        texts: Iterable[Any],
+        *,
+        as_tuples: bool = False,
+        lines: bool = False,
+        wrapped: bool = False,
+    ) -> Iterator[Any]:
+        """The attachments of each text. Texts are read only as they are needed, in batches.
+
+        With `as_tuples`, each text comes with a context, which comes back beside its attachments.
+        """
         if isinstance(texts, str):
             raise PpattachError("pipe takes several texts; for one, call the resolver itself")
-        for batch in batched(texts, lambda text: len(text) // 6 + 1, self.batch_words):
-            yield from self.resolve_groups(list(map(self.sentences, batch)))
+        layout = Layout.of(lines, wrapped)
+        pairs = (_with_context(item, place, as_tuples) for place, item in enumerate(texts))
+        for batch in batched(pairs, lambda pair: len(pair[0]) // 6 + 1, self.batch_words):
+            groups = [sentences_of([Document(text)], self.reader, layout) for text, _ in batch]
+            for found, (_, context) in zip(self.resolve_groups(groups), batch, strict=True):
+                yield (found, context) if as_tuples else found
+
+    def read(
+        self,
+        *paths: str | Path,
+        input_format: str | None = None,
+        encoding: str | None = None,
+        text_field: str = Reading.text_field,
+        id_field: str = Reading.id_field,
+        lines: bool = False,
+        wrapped: bool = False,
+    ) -> Attachments:
+        """The attachments of the documents in files and folders, as the command gives them."""
+        reading = Reading(input_format, encoding, text_field, id_field)
+        documents = whole_documents(list(map(Path, paths)), reading)
+        sentences = sentences_of(documents, self.reader, Layout.of(lines, wrapped))
+        return Attachments(self.resolve(sentences))
+
+    def parse(self, text: str, *, lines: bool = False, wrapped: bool = False) -> list[Tree]:
+        """The sentences, each with the tree that its attachments are read from."""
+        batches = self.batches(self.sentences(text, Layout.of(lines, wrapped)))
+        return [tree for batch in batches for tree in self.decide(self.find(batch)).parse.trees()]
 
     def choose(self, heads: Sequence[Head], marker: str, noun: str) -> Attachment:
         """Pick among heads that the caller has found, given in the order of the sentence."""
         return self.choose_all([(heads, marker, noun)])[0]
 
-    def choose_all(self, choices: Sequence[Choice]) -> list[Attachment]:
-        return self.decide(
-            questions_of(choices, self.analyser, self.evidence.pack_relations), "choose"
-        )
+    def choose_all(self, choices: Iterable[Choice]) -> list[Attachment]:
+        chooser = Chooser(self.profile, self.parser, self.evidence.pack_relations)
+        batches = batched(choices, lambda _: 8, self.batch_words)
+        decided = (self.decide(chooser.phrases(batch), "choose") for batch in batches)
+        return [found for decisions in decided for [found] in attachments(decisions)]
 
-    def parse(self, text: str) -> list[Sentence]:
-        """The sentences, with every word's lemma, tag, features and labelled head."""
-        sentences = list(self.sentences(text))
-        for batch in self.batches(sentences):
-            self.analyser.parse(batch)
-        return sentences
+    # The stages, for the other fronts.
 
-    def sentences(self, text: str, *, lines: bool = False) -> Iterator[Sentence]:
-        check_text(text, "the text")
-        read = self.reader.lines if lines else self.reader.prose
-        for number, sentence in enumerate(read(io.StringIO(text, newline=""), "the text")):
-            sentence.number = number
-            yield sentence
+    def sentences(self, text: str, layout: Layout = Layout.AUTO) -> Iterator[Sentence]:
+        return sentences_of([Document(_checked(text, "the text"))], self.reader, layout)
+
+    def batches(self, sentences: Iterable[Sentence]) -> Iterator[Batch]:
+        return map(Batch, batched(sentences, _size, self.batch_words))
+
+    def find(self, batch: Batch) -> Phrases:
+        return find_phrases(self.parser(batch), self.order)
+
+    def decide(self, phrases: Phrases, task: str = "text") -> Decisions:
+        return settle(phrases, cascade(phrases, self._stages[task], self.min_confidence))
 
     def resolve(self, sentences: Iterable[Sentence]) -> Iterator[Attachment]:
         for batch in self.batches(sentences):
-            yield from self.decide(self.analyse(batch))
+            yield from chain.from_iterable(attachments(self.decide(self.find(batch))))
 
     def resolve_groups(self, groups: Sequence[Iterable[Sentence]]) -> list[Attachments]:
-        """The attachments of each group. Small groups share a batch."""
+        """The attachments of each group of sentences. Small groups share a batch."""
         results = [Attachments() for _ in groups]
-        owned = (
-            (sentence, result)
-            for group, result in zip(groups, results, strict=True)
-            for sentence in group
-        )
-        for batch in batched(owned, lambda pair: _size(pair[0]), self.batch_words):
-            owners = {id(sentence): result for sentence, result in batch}
-            questions = self.analyse([sentence for sentence, _ in batch])
-            for question, attachment in zip(questions, self.decide(questions), strict=True):
-                owners[id(question.sentence)].append(attachment)
+        owned = ((s, result) for group, result in zip(groups, results, strict=True) for s in group)
+        for pairs in batched(owned, lambda pair: _size(pair[0]), self.batch_words):
+            decisions = self.decide(self.find(Batch(sentence for sentence, _ in pairs)))
+            for (_, result), found in zip(pairs, attachments(decisions), strict=True):
+                result += found
         return results
-
-    def analyse(self, sentences: Sequence[Sentence]) -> list[Question]:
-        self.analyser.parse(sentences)
-        return [
-            Question(sentence, phrase)
-            for sentence in sentences
-            for phrase in self.analyser.phrases(sentence)
-        ]
-
-    def decide(self, questions: Sequence[Question], task: str = "text") -> list[Attachment]:
-        """An attachment for each question, in order."""
-        verdicts = cascade(questions, self._stages[task], self.min_confidence)
-        attachments = []
-        for _, group in groupby(
-            zip(questions, verdicts, strict=True), key=lambda pair: id(pair[0].sentence)
-        ):
-            pairs = list(group)
-            attachments += assemble(
-                pairs[0][0].sentence, [(q.phrase, verdict) for q, verdict in pairs]
-            )
-        return attachments
 
     @property
     def batch_words(self) -> int:
         return REMOTE_BATCH_WORDS if self.evidence.remote else BATCH_WORDS
 
-    def batches(self, sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
-        return batched(sentences, _size, self.batch_words)
-
 
 def _size(sentence: Sentence) -> int:
     """In words, with something for a huge word or an empty sentence."""
-    return len(sentence) + len(sentence.text) // 100 + 1
+    return len(sentence.forms) + len(sentence.text) // 100 + 1
+
+
+def _with_context(item: Any, position: int, as_tuples: bool) -> tuple[str, object]:
+    place = f"the text at position {position}"
+    if not as_tuples:
+        return _checked(item, place), None
+    if not isinstance(item, tuple | list) or len(item) != 2:
+        raise PpattachError(f"the item at position {position} is not a (text, context) pair")
+    return _checked(item[0], place), item[1]
+
+
+def _checked(text: object, place: str) -> str:
+    if not isinstance(text, str):
+        raise PpattachError(
+            f"{place} is {text!r:.40}, not a string; drop missing values, or fill them with ''"
+        )
+    check_text(text, place)
+    return text
 
 
 def load(
@@ -153,9 +214,10 @@ def load(
     window: int = Settings.window,
 ) -> Resolver:
     """A resolver for "es", "en", "eu" or the path of a profile: see docs/python.md."""
-    analyser = Analyser(load_profile(language))
+    profile = load_profile(language)
     named = [evidence] if isinstance(evidence, str | Path) else evidence or []
-    sources = Evidence(analyser.profile, analyser.pack, named, dictionary, english_evidence)
-    pinned = [partial(apply_rules, pins=read_pins(Path(rules), analyser.profile))] if rules else []
-    catalogue = Catalogue(analyser, sources, Settings(threshold, require_both, lemmas, window))
-    return Resolver(catalogue, method, min_confidence, pinned)
+    sources = Evidence(profile, find_pack(profile), named, dictionary, english_evidence)
+    ruled = [partial(apply_rules, pins=read_pins(Path(rules), profile))] if rules else []
+    settings = Settings(threshold, require_both, lemmas, window)
+    catalogue = Catalogue(sources, word_order(profile), settings)
+    return Resolver(parser_for(profile), catalogue, method, min_confidence, ruled)

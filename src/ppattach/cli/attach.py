@@ -9,35 +9,44 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Context, Option
 
-from ppattach.cli import options
+from ppattach.assembly import attachments
+from ppattach.cli import options, reading
 from ppattach.cli.output import Bar, wants_colour, write
 from ppattach.errors import PpattachError
-from ppattach.io.conllu import read_blocks
-from ppattach.io.files import STDIN, kind_of, name_of, read_lines
+from ppattach.io.documents import whole_documents
+from ppattach.io.files import STDIN
+from ppattach.methods.decisions import Decisions
 from ppattach.methods.verdict import Settings
+from ppattach.packs.profile import Profile
 from ppattach.records.attachment import Attachment
+from ppattach.records.batch import Batch
 from ppattach.records.sentence import Sentence
+from ppattach.render.conllu import conllu as conllu_text
 from ppattach.render.jsonl import json_lines
 from ppattach.render.terminal import Pretty
 from ppattach.render.tsv import TSV_HEADER, tsv_lines
 from ppattach.resolver import Resolver, load
 from ppattach.streams import in_order, process_pool
+from ppattach.text.documents import sentences_of
 
-Render = Callable[[Iterable[Attachment]], str]
+Render = Callable[[Decisions], str]
 Frozen = tuple[tuple[str, Any], ...]  # the arguments of `load`
 
 
 def attach(
     context: Context,
     language: options.Language,
-    files: Annotated[
-        list[Path] | None, Argument(help="Text or .conllu files. Default: standard input.")
+    paths: Annotated[
+        list[Path] | None, Argument(help="Files or folders of documents. Default: standard input.")
     ] = None,
     text: Annotated[str | None, Option("--text", "-t", help="Read this text instead.")] = None,
-    lines: Annotated[bool, Option("--lines", help="One sentence a line.")] = False,
-    conllu: Annotated[
-        bool, Option("--conllu", help="The input is CoNLL-U, whatever its name.")
-    ] = False,
+    input_format: reading.InputFormat = None,
+    conllu: Annotated[bool, Option("--conllu", help="Short for --input-format conllu.")] = False,
+    encoding: reading.Encoding = None,
+    text_field: reading.TextField = "text",
+    id_field: reading.IdField = "id",
+    lines: Annotated[bool, Option("--lines", help="Each line is one sentence.")] = False,
+    wrapped: reading.Wrapped = False,
     method: options.Method = "combined",
     evidence: options.Evidence = None,
     dictionary: options.Dictionary = None,
@@ -49,42 +58,64 @@ def attach(
     lemmas: options.Lemmas = Settings.lemmas,
     window: options.Window = Settings.window,
     style: Annotated[
-        Literal["pretty", "jsonl", "tsv"], Option("--format", "-f", help="The output.")
+        Literal["pretty", "jsonl", "tsv", "conllu"], Option("--format", "-f", help="The output.")
     ] = "pretty",
     explain: Annotated[bool, Option("--explain", help="pretty: show every count.")] = False,
     workers: Annotated[int, Option(min=1, help="Processes to use. The order is kept.")] = 1,
 ) -> None:
     """Find each phrase and the word that it belongs to."""
-    if text is not None and files:
+    if text is not None and paths:
         raise PpattachError("give files or -t, not both")
+    if conllu:
+        context.params["input_format"] = "conllu"
     settings = options.load_arguments(context)
     resolver = load(**settings)
     if workers > 1 and resolver.evidence.remote:
         raise PpattachError("a web service has one rate limit for all processes; drop --workers")
-    sentences = (
-        resolver.sentences(text, lines=lines)
-        if text is not None
-        else _read(resolver, files or [STDIN], lines, conllu)
-    )
-    renders: dict[str, Render] = {
-        "pretty": Pretty(wants_colour(), explain),
-        "jsonl": json_lines,
-        "tsv": tsv_lines,
-    }
-    batches, header = resolver.batches(sentences), TSV_HEADER if style == "tsv" else ""
+    sentences = _sentences(context, resolver, paths or [STDIN], text)
+    batches = resolver.batches(sentences)
+    render, header = _renderer(style, explain, resolver.profile), TSV_HEADER * (style == "tsv")
     if workers == 1:
-        _print((_work(resolver, renders[style], batch) for batch in batches), header)
+        _print((_work(resolver, render, batch) for batch in batches), header)
         return
     with process_pool(workers) as pool:
-        work = partial(_work_elsewhere, tuple(settings.items()), renders[style])
+        work = partial(_work_elsewhere, tuple(settings.items()), render)
         _print(in_order(pool, work, batches, 2 * workers), header)
 
 
-def _work(resolver: Resolver, render: Render, batch: list[Sentence]) -> tuple[int, str]:
-    return sum(map(len, batch)), render(resolver.resolve(batch))
+def _sentences(
+    context: Context, resolver: Resolver, paths: list[Path], text: str | None
+) -> Iterator[Sentence]:
+    layout = reading.layout_of(context)
+    if text is not None:
+        return resolver.sentences(text, layout)
+    documents = whole_documents(paths, reading.reading_of(context))
+    if paths == [STDIN] and sys.stdin.isatty():
+        print("Type text, then Ctrl-D.", file=sys.stderr)
+    return sentences_of(documents, resolver.reader, layout)
 
 
-def _work_elsewhere(settings: Frozen, render: Render, batch: list[Sentence]) -> tuple[int, str]:
+def _renderer(style: str, explain: bool, profile: Profile) -> Render:
+    if style == "conllu":
+        return partial(_trees, profile.contractions)
+    if style == "pretty":
+        return partial(_records, Pretty(wants_colour(), explain))
+    return partial(_records, json_lines if style == "jsonl" else tsv_lines)
+
+
+def _records(writer: Callable[[Iterable[Attachment]], str], decisions: Decisions) -> str:
+    return writer(chain.from_iterable(attachments(decisions)))
+
+
+def _trees(contractions: dict[str, str], decisions: Decisions) -> str:
+    return conllu_text(decisions.parse, decisions.confidences(), contractions)
+
+
+def _work(resolver: Resolver, render: Render, batch: Batch) -> tuple[int, str]:
+    return len(batch), render(resolver.decide(resolver.find(batch)))
+
+
+def _work_elsewhere(settings: Frozen, render: Render, batch: Batch) -> tuple[int, str]:
     return _work(_workers_resolver(settings), render, batch)
 
 
@@ -97,35 +128,6 @@ def _print(results: Iterable[tuple[int, str]], header: str) -> None:
     words = 0
     with Bar(beside_output=True) as bar:
         for size, output in results:
-            if output:
-                write(header + output)
-                header = ""
+            write(header + output)
+            header = ""
             bar("words", words := words + size, None)
-
-
-def _read(resolver: Resolver, files: list[Path], lines: bool, conllu: bool) -> Iterator[Sentence]:
-    for path in files:
-        if path != STDIN and not path.exists():
-            raise PpattachError(f"{path}: no such file; check the path, or give text with -t")
-    if files == [STDIN] and sys.stdin.isatty():
-        print("Type text, then Ctrl-D.", file=sys.stderr)
-    for number, sentence in enumerate(
-        chain.from_iterable(_read_file(resolver, path, lines, conllu) for path in files)
-    ):
-        sentence.number = number
-        yield sentence
-
-
-def _read_file(resolver: Resolver, path: Path, lines: bool, conllu: bool) -> Iterator[Sentence]:
-    name = name_of(path)
-    sentences: Iterator[Sentence]
-    if conllu or kind_of(path) == ".conllu":
-        sentences = (block.sentence() for block in read_blocks(path))
-    else:
-        sentences = (resolver.reader.lines if lines else resolver.reader.prose)(
-            read_lines(path), name
-        )
-    file = None if path == STDIN else name.encode(errors="replace").decode()
-    for sentence in sentences:
-        sentence.file = file
-        yield sentence

@@ -55,7 +55,7 @@ def evaluate(
     for path in gold:
         trial.add(path, gold_tags=gold_tags, classic=classic)
     settings["evidence"] = [source.name for source in resolver.evidence.named_phrases]
-    start = {"gold_tags": gold_tags or resolver.analyser.pack is None, "classic": classic}
+    start = {"gold_tags": gold_tags or not resolver.parser.reads_raw_text, "classic": classic}
     signature = {"version": VERSION, "gold": gold, **start, **settings}
     report = {"signature": signature, "methods": trial.scores()} | (
         {"errors": list(trial.errors())} if errors else {}
@@ -81,6 +81,11 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
             accuracy = _with_interval(figures, "accuracy")
             yield f"  {method:{width}}{rates}  {accuracy:19}{gain}".rstrip()
         yield ""
+    yield f"  {'':{width}}whole facts  false phrases"
+    for method, scores in methods.items():
+        false = "{percent:.1f} ({count:,})".format_map(scores["false_phrases"])
+        yield f"  {method:{width}}{scores['all']['whole_facts']:11.1f}{false:>15}"
+    yield ""
     yield f"{'accuracy by marker':20}{'cases':>7}" + "".join(
         f"{method:>{width}}" for method in methods
     )

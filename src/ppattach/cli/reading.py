@@ -4,7 +4,6 @@ from typing import Annotated
 
 from typer import Context, Option
 
-from ppattach.errors import PpattachError
 from ppattach.io.reading import Format, Reading
 from ppattach.text.blocks import Layout
 
@@ -31,9 +30,4 @@ def reading_of(context: Context) -> Reading:
 
 
 def layout_of(context: Context) -> Layout:
-    lines, wrapped = context.params["lines"], context.params["wrapped"]
-    if lines and wrapped:
-        raise PpattachError("give --lines or --wrapped, not both")
-    if lines:
-        return Layout.LINES
-    return Layout.WRAPPED if wrapped else Layout.AUTO
+    return Layout.of(context.params["lines"], context.params["wrapped"])

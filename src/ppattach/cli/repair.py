@@ -13,11 +13,11 @@ from ppattach.cli.output import Bar, wants_colour, write
 from ppattach.errors import PpattachError
 from ppattach.io.conllu import Block, parse_blocks
 from ppattach.io.files import COMPRESSED, name_of, read_lines
-from ppattach.records.sentence import Sentence
+from ppattach.records.parse import Tree
 from ppattach.render.escaping import printable
 from ppattach.render.jsonl import json_lines
 from ppattach.render.terminal import Pretty
-from ppattach.repair.judgement import DOUBTFUL, FILE_TRUST
+from ppattach.repair.judgement import FILE_TRUST, WORTH_A_LOOK
 from ppattach.repair.treebank import Doubt, doubts, repaired
 from ppattach.resolver import load
 from ppattach.saving import replacing
@@ -75,8 +75,8 @@ def _rewrite(blocks: Iterable[tuple[Block, int]], output: Path | None) -> None:
     logging.getLogger("ppattach").info("%s", f"phrases moved: {moves:,}, in {words:,} words")
 
 
-def _check(blocks: Iterable[tuple[Block, Sentence, list[Doubt]]], name: str, style: str) -> None:
-    found = [item for _, _, items in blocks for item in items if item.confidence >= DOUBTFUL]
+def _check(blocks: Iterable[tuple[Block, Tree, list[Doubt]]], name: str, style: str) -> None:
+    found = [item for _, _, items in blocks for item in items if item.confidence >= WORTH_A_LOOK]
     pretty = Pretty(wants_colour(), always_counts=True)
     for item in sorted(found, key=lambda item: -item.confidence):
         if style == "jsonl":

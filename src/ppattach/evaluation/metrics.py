@@ -17,9 +17,9 @@ def rates(outcomes: Sequence[Outcome]) -> dict[str, Any]:
     answered, right = sum(o.answer is not None for o in outcomes), sum(o.right for o in outcomes)
     return {
         "cases": len(outcomes),
-        "coverage": _percent(answered, len(outcomes)),
-        "precision": _percent(right, answered),
-        "accuracy": _percent(right, len(outcomes)),
+        "coverage": percent(answered, len(outcomes)),
+        "precision": percent(right, answered),
+        "accuracy": percent(right, len(outcomes)),
     }
 
 
@@ -30,7 +30,8 @@ def summary(
     answered = sorted((o for o in outcomes if o.answer is not None), key=lambda o: -o.confidence)
     surest = answered[: round(0.6 * len(outcomes))]
     figures: dict[str, Any] = rates(outcomes) | {
-        "precision_surest_60": _percent(sum(o.right for o in surest), len(surest)),
+        "whole_facts": percent(sum(o.whole for o in outcomes), len(outcomes)),
+        "precision_surest_60": percent(sum(o.right for o in surest), len(surest)),
         "calibration_error": calibration_error(answered),
     }
     rows = [
@@ -44,7 +45,7 @@ def summary(
         "accuracy": _interval(rights, cases),
     }
     if baseline is not None:
-        figures["gain"] = _percent(sum(row[3] for row in rows), len(rows))
+        figures["gain"] = percent(sum(row[3] for row in rows), len(rows))
         figures["intervals"]["gain"] = _interval(gains, cases)
     return figures
 
@@ -75,5 +76,5 @@ def _interval(parts: NDArray[np.int64], wholes: NDArray[np.int64]) -> list[float
     ]
 
 
-def _percent(part: int, whole: int) -> float:
+def percent(part: int, whole: int) -> float:
     return round(100 * part / max(whole, 1), 2)

@@ -9,8 +9,7 @@ from ppattach.errors import PpattachError
 from ppattach.evaluation.cases import gold_cases
 from ppattach.io.files import read_lines
 from ppattach.packs.profile import Profile
-from ppattach.phrases.finding import base
-from ppattach.records.sentence import ROOT, Sentence
+from ppattach.records.parse import ROOT, Tree, base
 
 
 class Quadruple(NamedTuple):
@@ -37,7 +36,7 @@ def read_quadruples(path: Path) -> Iterator[Quadruple]:
             )
 
 
-def cut_quadruples(gold: Sentence, profile: Profile) -> Iterator[Quadruple]:
+def cut_quadruples(gold: Tree, profile: Profile) -> Iterator[Quadruple]:
     """Phrases that follow a verb's object, with no noun between, and belong to one of the two."""
     for case in gold_cases(gold, profile):
         marker = gold.starts.index(case.key.start)
@@ -46,12 +45,13 @@ def cut_quadruples(gold: Sentence, profile: Profile) -> Iterator[Quadruple]:
         )
         if first == ROOT or gold.tags[first] != "NOUN" or base(gold.relations[first]) != "obj":
             continue
-        verb, head = gold.heads[first], gold.heads[case.noun]
+        noun = gold.starts.index(case.noun.start)
+        verb, head = gold.heads[first], gold.heads[noun]
         if ROOT < verb < first and gold.tags[verb] == "VERB" and head in (verb, first):
             yield Quadruple(
                 gold.forms[verb],
                 gold.forms[first],
                 case.marker,
-                gold.forms[case.noun],
+                case.noun.text,
                 head == verb,
             )

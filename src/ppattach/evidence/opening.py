@@ -13,9 +13,8 @@ from ppattach.evidence.phrases.query import CountSource
 from ppattach.evidence.phrases.short import PhraseTable
 from ppattach.evidence.relations.table import RelationCounts
 from ppattach.evidence.services import SCHEMES, open_service
-from ppattach.evidence.similar import Similar
 from ppattach.evidence.triples import Triples
-from ppattach.packs.pack import Pack
+from ppattach.packs.pack import Pack, find_pack
 from ppattach.packs.profile import Profile, load_profile
 from ppattach.text.counted import CountedWords
 
@@ -61,10 +60,6 @@ class Evidence:
         return _pack_relations(self.profile.path) if self.pack else None
 
     @cached_property
-    def similar(self) -> Similar | None:
-        return Similar(self.pack) if self.pack else None
-
-    @cached_property
     def english(self) -> RelationCounts:
         return self._english or _pack_relations(load_profile("en").path)
 
@@ -107,7 +102,8 @@ class Evidence:
 
 @cache  # the English table also serves the other languages
 def _pack_relations(profile_path: Path) -> RelationCounts:
-    pack = Pack(load_profile(profile_path))
+    pack = find_pack(load_profile(profile_path))
+    assert pack is not None
     cutoff = pack.record("cutoffs.json")["relations"]
     return RelationCounts(Triples.load_packed(pack.path("relations.npz")), pack.name, cutoff)
 

@@ -7,7 +7,7 @@ from ppattach.errors import PpattachError
 from ppattach.io.tables import Row, read_rows
 from ppattach.normalise import fold
 from ppattach.packs.profile import Profile
-from ppattach.phrases.finding import preposition
+from ppattach.phrases.markers import preposition
 
 Pins = dict[tuple[str, str], dict[str, str]]  # (marker, noun or "") -> head -> the rule's place
 

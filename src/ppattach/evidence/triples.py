@@ -71,15 +71,13 @@ class Triples:
     def lookup(self, column: int, heads: ArrayLike, links: ArrayLike, nouns: ArrayLike) -> Ints:
         """One kind of count for each triple."""
         keys = keys_of(heads, links, nouns)
-        found, flat = np.zeros(keys.size, np.int64), keys.ravel()
-        known = np.flatnonzero(flat >= 0) if len(self.keys) else found[:0]
-        order = known[np.argsort(flat[known])]  # sorted, the searches share their cache lines
-        rising = flat[order]
-        is_new = np.diff(rising, prepend=-1) > 0
-        wanted = rising[is_new]
-        places = np.minimum(np.searchsorted(self.keys, wanted), len(self.keys) - 1)
-        counts = self.counts[places, column] * (self.keys[places] == wanted)
-        found[order] = counts[np.cumsum(is_new) - 1]
+        if not len(self.keys):
+            return np.zeros_like(keys)
+        flat = keys.ravel()
+        order = flat.argsort()  # sorted, the searches share their cache lines
+        places = np.empty_like(order)
+        places[order] = self.keys[:-1].searchsorted(flat[order])
+        found: Ints = self.counts[places, column].astype(np.int64) * (self.keys[places] == flat)
         return found.reshape(keys.shape)
 
     def save(self, folder: Path) -> None:

@@ -18,8 +18,9 @@ from ppattach.indexing.intake import SeenLines, as_sentences, intake, new_files
 from ppattach.indexing.jobs import Count, Join
 from ppattach.indexing.piece import Recipe
 from ppattach.indexing.report import Report
-from ppattach.io.documents import BadDocument, Item, Reading, find_files
+from ppattach.io.documents import Item, find_files
 from ppattach.io.prose import PART
+from ppattach.io.reading import BadDocument, Reading
 from ppattach.io.treebanks import Annotated
 from ppattach.packs.manifest import write_manifest
 from ppattach.packs.profile import Profile, built_in, load_profile

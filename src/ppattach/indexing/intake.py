@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ppattach.errors import PpattachError
-from ppattach.io.documents import BadDocument, Item, Reading, read_file
+from ppattach.io.documents import Item, read_file
 from ppattach.io.files import STDIN
+from ppattach.io.reading import BadDocument, Reading
 from ppattach.normalise import fold
 from ppattach.records.document import Document
 from ppattach.text.blocks import Layout

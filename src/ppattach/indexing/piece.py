@@ -15,7 +15,8 @@ from ppattach.evidence.phrases.shard import END, word_hashes
 from ppattach.evidence.phrases.short import count_phrases
 from ppattach.indexing.relations import count_relations
 from ppattach.indexing.report import Report
-from ppattach.io.documents import BadDocument, Item
+from ppattach.io.documents import Item
+from ppattach.io.reading import BadDocument
 from ppattach.io.treebanks import Annotated
 from ppattach.packs.profile import load_profile
 from ppattach.records.sentence import Sentence

@@ -3,35 +3,36 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from ppattach.evidence.relations.table import RelationCounter
+from ppattach.evidence.relations.counting import RelationCounter
 from ppattach.evidence.triples import Triples
-from ppattach.packs.profile import load_profile
-from ppattach.parsing.analyser import Analyser
+from ppattach.packs.profile import Profile, load_profile
+from ppattach.parsing.choosing import parser_for
+from ppattach.parsing.parser import Parser
+from ppattach.records.batch import Batch
 from ppattach.records.sentence import Sentence
 from ppattach.streams import batched
 
+_BATCH_WORDS = 12_000
+
 
 @lru_cache(4)
-def _analyser(language: str) -> Analyser:
-    return Analyser(load_profile(language))
+def _tools(language: str) -> tuple[Profile, Parser]:
+    profile = load_profile(language)
+    return profile, parser_for(profile)
 
 
 def count_relations(sentences: Iterable[Sentence], language: str) -> Triples:
-    analyser = _analyser(language)
-    counter = RelationCounter(analyser.profile)
-    for batch in batched(sentences, len, 12_000):
-        _count_relations(batch, analyser, counter)
+    """A sentence that comes with tags and a tree is counted as it stands."""
+    profile, parser = _tools(language)
+    counter = RelationCounter(profile)
+    for some in batched(sentences, len, _BATCH_WORDS):
+        whole = Batch(sentence for sentence in some if _is_whole(sentence))
+        counter.add(parser.as_given(whole), whole.extents)
+        unparsed = Batch(sentence for sentence in some if not _is_whole(sentence))
+        counter.add(parser(unparsed), unparsed.extents)
     return counter.table()
 
 
-def _count_relations(
-    sentences: list[Sentence], analyser: Analyser, counter: RelationCounter
-) -> None:
-    """A sentence that comes with tags and a tree is counted as it stands."""
-    unparsed = [sentence for sentence in sentences if not (sentence.heads and sentence.tags)]
-    analyser.parse(unparsed)
-    for sentence in unparsed if analyser.pack is None else ():
-        analyser.phrases(sentence)  # without a network, this is what attaches them
-    for sentence in sentences:
-        analyser.complete(sentence)
-        counter.add(sentence)
+def _is_whole(sentence: Sentence) -> bool:
+    given = sentence.given
+    return given is not None and given.heads is not None and "tags" in given.labels

@@ -1,17 +1,22 @@
-"""CoNLL-U, read so that every line can be written back as it came."""
+"""CoNLL-U and CoNLL-U Plus, read so that every line can be written back as it came."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ppattach.errors import PpattachError
 from ppattach.io.files import name_of, read_lines
 from ppattach.normalise import fold
-from ppattach.records.sentence import MAX_SENTENCE_WORDS, ROOT, Sentence
+from ppattach.records.conllu import DEPREL, FEATS, FORM, HEAD, ID, LEMMA, MISC, NAMES, UPOS
+from ppattach.records.parse import LABELS, ROOT, Tree
+from ppattach.records.sentence import Given, Origin, Sentence
+from ppattach.trees.walking import has_cycle
 
-ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
+MAX_SENTENCE_WORDS = 10_000
 
+_FEATURES = {"genders": "Gender", "numbers": "Number", "cases": "Case"}
+_PLUS = re.compile(r"#\s*global\.columns\s*=(.*)")
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _MAX_BLOCK_CHARACTERS = 30_000_000
 
@@ -22,6 +27,7 @@ class Block:
 
     source: str
     first_line: int
+    columns: Sequence[str] = NAMES  # as the file has them
     lines: list[str] = field(default_factory=list)
     words: list[list[str]] = field(default_factory=list)  # the ten cells of each word
     word_lines: list[int] = field(default_factory=list)  # where each word is in `lines`
@@ -38,41 +44,69 @@ class Block:
                 return value.strip()
         return None
 
-    def sentence(self, number: int = 0) -> Sentence:
+    def sentence(self) -> Sentence:
         """The words, with whichever lemmas and tags the file has, and without its tree."""
         text, starts, ends = self._spelling()
-        sentence = Sentence(text, [word[FORM] for word in self.words], starts, ends, number)
-        if any(word[LEMMA] != "_" for word in self.words):
-            sentence.lemmas = [
-                fold(word[LEMMA]) if word[LEMMA] != "_" else "" for word in self.words
-            ]
-        if any(word[UPOS] != "_" for word in self.words):
-            sentence.tags = [word[UPOS].upper() for word in self.words]
-        if any(word[FEATS] != "_" for word in self.words):
-            sentence.genders = self._feature("Gender")
-            sentence.numbers = self._feature("Number")
-            sentence.cases = self._feature("Case")
-        return sentence
+        comments = [line.strip("\ufeff\r\n") for line in self.lines]
+        given = Given(self._labels(), None, self.words, [c for c in comments if c.startswith("#")])
+        return Sentence(text, [word[FORM] for word in self.words], starts, ends, given=given)
 
     def has_tree(self) -> bool:
         return all(word[HEAD] != "_" and word[DEPREL] != "_" for word in self.words)
 
-    def parsed_sentence(self, number: int = 0) -> Sentence:
-        """The sentence with the file's own tree. A word without a head counts as a root."""
-        sentence = self.sentence(number)
-        sentence.heads = [self._head(index) for index in range(len(self.words))]
-        sentence.relations = [word[DEPREL].lower() for word in self.words]
-        return sentence
+    def parsed_sentence(self) -> Sentence:
+        """The sentence with the file's own tree."""
+        labels = self._labels() | {"relations": self._relations()}
+        return replace(self.sentence(), given=Given(labels, self._heads()))
+
+    def tree(self, number: int = 0) -> Tree:
+        """All that the file says, with "" for what it leaves open."""
+        text, starts, ends = self._spelling()
+        labels = self._labels() | {"relations": self._relations()}
+        blanks = [None] * len(self.words)
+        columns = {
+            name: [value or "" for value in labels.get(name, blanks)]
+            for name in ("lemmas", *LABELS)
+        }
+        forms, heads = [word[FORM] for word in self.words], self._heads()
+        return Tree(
+            forms, starts, ends, **columns, heads=heads, text=text, offset=0, origin=Origin(number)
+        )
 
     def rewrite(self, word: int) -> None:
         """Put the word's changed cells into its line."""
         line = self.lines[self.word_lines[word]]
-        start = "\ufeff" if line.startswith("\ufeff") else ""
-        ending = line[len(line.rstrip("\r\n")) :]
-        self.lines[self.word_lines[word]] = start + "\t".join(self.words[word]) + ending
+        content = line.rstrip("\r\n").lstrip("\ufeff")
+        cells = content.split("\t")
+        for place, name in enumerate(self.columns):
+            if name in NAMES:
+                cells[place] = self.words[word][NAMES.index(name)]
+        self.lines[self.word_lines[word]] = line.replace(content, "\t".join(cells), 1)
 
     def error(self, line: int, problem: str) -> PpattachError:
         return PpattachError(f"{self.source}, line {line}: {problem}")
+
+    def _labels(self) -> dict[str, Sequence[str | None]]:
+        """The columns that have anything in them."""
+        labels: dict[str, Sequence[str | None]] = {}
+        for name, column, spelt in (("lemmas", LEMMA, fold), ("tags", UPOS, str.upper)):
+            if any(word[column] != "_" for word in self.words):
+                labels[name] = [None if w[column] == "_" else spelt(w[column]) for w in self.words]
+        if any(word[FEATS] != "_" for word in self.words):
+            labels |= {name: self._feature(feature) for name, feature in _FEATURES.items()}
+        return labels
+
+    def _relations(self) -> list[str]:
+        return [word[DEPREL].lower() for word in self.words]
+
+    def _heads(self) -> list[int]:
+        """A word without a head counts as a root."""
+        heads = [self._head(word) for word in range(len(self.words))]
+        if has_cycle(heads):
+            raise self.error(
+                self.line_of(0), "the heads of this sentence go in a circle; correct them"
+            )
+        return heads
 
     def _head(self, word: int) -> int:
         cell = self.words[word][HEAD]
@@ -98,20 +132,22 @@ class Block:
             count = min(max(last, index) + 1, len(self.words)) - index
             starts += [position] * count
             ends += [position + len(cells[FORM])] * count
-            spaced = "SpaceAfter=No" not in cells[MISC] and len(starts) < len(self.words)
+            spaced = "SpaceAfter=No" not in cells[MISC].split("|") and len(starts) < len(self.words)
             parts.append(cells[FORM] + " " * spaced)
             position += len(parts[-1])
         return "".join(parts), starts, ends
 
     def _add(self, content: str) -> None:
         line = self.first_line + len(self.lines) - 1
-        cells = content.split("\t")
+        cells, width = content.split("\t"), len(self.columns)
+        is_whole = len(cells) >= width and not "".join(cells[width:]).strip()
+        if is_whole and self.columns != NAMES:
+            named = dict(zip(self.columns, cells, strict=False))
+            cells = [named.get(name, "_") for name in NAMES]
         match = _ID.fullmatch(cells[ID].strip())
-        if len(cells) < 10 or "".join(cells[10:]).strip() or not match:
-            problem = (
-                "not CoNLL-U; a word's line has an ID and nine more columns, with tabs between"
-            )
-            raise self.error(line, problem)
+        if not is_whole or not match:
+            problem = f"a word's line has an ID and {width - 1} more columns, with tabs between"
+            raise self.error(line, f"not CoNLL-U; {problem}")
         if match[2] == "-":
             self.ranges[int(match[1]) - 1] = (int(match[3]) - 1, cells)
         elif not match[2]:
@@ -137,9 +173,13 @@ def parse_blocks(lines: Iterable[str], source: str, first_line: int = 1) -> Iter
             raise block.error(number, "this sentence is too long; end each with a blank line")
         if not content.strip():
             yield block
-            block, size = Block(source, number + 1), 0
+            block, size = Block(source, number + 1, block.columns), 0
         elif not content.startswith("#"):
             block._add(content)
+        elif plus := _PLUS.fullmatch(content):
+            block.columns = tuple(plus[1].upper().split())
+            if not {"ID", "FORM"} <= set(block.columns):
+                raise block.error(number, "global.columns must name ID and FORM; add them")
     if block.lines:
         yield block
 

@@ -20,8 +20,6 @@ from ppattach.io.sheets import is_sheet, read_sheet
 from ppattach.io.treebanks import Annotated, is_conllu, parsed, read_annotated
 from ppattach.records.document import Document
 
-__all__ = ["BadDocument", "Item", "Reading", "find_files", "read_documents", "read_file"]
-
 Item = Document | BadDocument | Annotated
 
 _EXTENSIONS = {
@@ -57,6 +55,14 @@ def read_documents(paths: Iterable[Path], reading: Reading) -> Iterator[Document
     """The documents of files, folders and "-", in order. A missing path is refused at once."""
     files = find_files(paths, reading)
     return chain.from_iterable(parsed(read_file(file, reading), _shown(file)) for file in files)
+
+
+def whole_documents(paths: Iterable[Path], reading: Reading) -> Iterator[Document]:
+    """The same, for a job that may leave nothing out: a bad document stops it."""
+    for item in read_documents(paths, reading):
+        if isinstance(item, BadDocument):
+            raise PpattachError(item.message)
+        yield item
 
 
 def find_files(paths: Iterable[Path], reading: Reading, outside: Path | None = None) -> list[Path]:

@@ -10,7 +10,8 @@ from ppattach.errors import PpattachError
 from ppattach.io.files import MAX_LINE, find_encoding, is_text
 from ppattach.io.foreign import UnreadableError
 from ppattach.normalise import fold
-from ppattach.records.document import Document, Id
+from ppattach.records.document import Document
+from ppattach.records.sentence import Id
 
 Format = Literal["text", "jsonl", "csv", "tsv", "parquet", "conllu"]
 TOO_LONG = f"over {MAX_LINE:,} characters; break it up"

@@ -18,27 +18,33 @@ from ppattach.evidence.relations.table import (
 )
 from ppattach.evidence.triples import ANY
 from ppattach.methods.association import Association
-from ppattach.methods.verdict import Option, Question, Verdict, by_score
+from ppattach.methods.verdict import Option, Verdict, by_score
 from ppattach.packs.profile import Profile
-from ppattach.records.attachment import Count
+from ppattach.records.counts import Count
+from ppattach.records.parse import Parse
+from ppattach.records.phrases import Phrase
 
 SHOWN_TRIPLES = 5
 
 
 def mono(
-    questions: Sequence[Question], relations: RelationCounts, profile: Profile, with_noun: bool
+    parse: Parse,
+    phrases: Sequence[Phrase],
+    relations: RelationCounts,
+    profile: Profile,
+    with_noun: bool,
 ) -> list[Verdict]:
     """mono1 counts (verb, marker); mono2, `with_noun`, counts (verb, marker, noun)."""
-    return [_mono(question, relations, profile, with_noun) for question in questions]
+    return [_mono(parse, phrase, relations, profile, with_noun) for phrase in phrases]
 
 
 def _mono(
-    question: Question, relations: RelationCounts, profile: Profile, with_noun: bool
+    parse: Parse, phrase: Phrase, relations: RelationCounts, profile: Profile, with_noun: bool
 ) -> Verdict:
-    (sentence, phrase), table = question, relations.table
-    verbs = [word for word in _candidates(question, profile) if sentence.tags[word] == "VERB"]
-    lemmas = [counted_lemma(sentence, verb) for verb in verbs]
-    noun = counted_lemma(sentence, phrase.noun) if with_noun else ""
+    table = relations.table
+    verbs = [word for word in _candidates(parse, phrase, profile) if parse.tags[word] == "VERB"]
+    lemmas = [counted_lemma(parse.lemmas[verb]) for verb in verbs]
+    noun = counted_lemma(parse.lemmas[phrase.noun]) if with_noun else ""
     ids = (
         table.word_ids(lemmas),
         table.link_ids([f"{VERB} {phrase.marker}"]),
@@ -58,43 +64,42 @@ def _mono(
         options.append(Option(verb, single / total if total else smoothing, evidence=evidence))
     reason = "no candidate verb has an unambiguous example"
     verdict = by_score("mono2" if with_noun else "mono1", options, reason)
-    return verdict if any(singles) else verdict.abstain(reason)
+    return verdict if any(singles) else verdict.abstaining(reason)
 
 
 def cross(
-    questions: Sequence[Question], english: RelationCounts, dictionary: Dictionary, profile: Profile
+    parse: Parse,
+    phrases: Sequence[Phrase],
+    english: RelationCounts,
+    dictionary: Dictionary,
+    profile: Profile,
 ) -> list[Verdict]:
     """Mutual information of the head with (marker, noun), summed over their translations."""
-    return [_cross(question, english, dictionary, profile) for question in questions]
+    return [_cross(parse, phrase, english, dictionary, profile) for phrase in phrases]
 
 
 def _cross(
-    question: Question, english: RelationCounts, dictionary: Dictionary, profile: Profile
+    parse: Parse, phrase: Phrase, english: RelationCounts, dictionary: Dictionary, profile: Profile
 ) -> Verdict:
-    sentence, phrase = question
     markers = profile.english.get(phrase.marker, [])
-    nouns = dictionary.translations(sentence.lemmas[phrase.noun], NOUN)
+    nouns = dictionary.translations(parse.lemmas[phrase.noun], NOUN)
     options, unknown = [], []
-    for rank, word in enumerate(_candidates(question, profile)):
-        word_class = class_of(sentence.tags[word])
-        heads = dictionary.translations(sentence.lemmas[word], word_class)
+    for rank, word in enumerate(_candidates(parse, phrase, profile)):
+        word_class = class_of(parse.tags[word])
+        heads = dictionary.translations(parse.lemmas[word], word_class)
         options.append(_information(word, word_class, (heads, markers, nouns), english))
         # Names, adjectives and unlikely heads are simply left out if they have no translation.
-        if (
-            not heads
-            and sentence.tags[word] in ("VERB", "NOUN")
-            and (profile.head_final or rank < 2)
-        ):
-            unknown.append(sentence.lemmas[word])
+        if not heads and parse.tags[word] in ("VERB", "NOUN") and (profile.head_final or rank < 2):
+            unknown.append(parse.lemmas[word])
     if not markers:
         reason = f"the profile has no English for the marker '{phrase.marker}'"
     elif not nouns or unknown:
-        reason = f"the dictionary lacks '{unknown[0] if nouns else sentence.lemmas[phrase.noun]}'"
+        reason = f"the dictionary lacks '{unknown[0] if nouns else parse.lemmas[phrase.noun]}'"
     else:
         reason = "no English example of any translation"
     verdict = by_score("cross", options, reason, logarithms=True)
     # A head that could not be translated has no count, which is not a count of zero.
-    return verdict.abstain(reason) if unknown and options else verdict
+    return verdict.abstaining(reason) if unknown and options else verdict
 
 
 def _information(
@@ -120,11 +125,12 @@ def _information(
     return Option(word, score, evidence=found.commonest("english", SHOWN_TRIPLES)[0], note=note)
 
 
-def _candidates(question: Question, profile: Profile) -> list[int]:
+def _candidates(parse: Parse, phrase: Phrase, profile: Profile) -> list[int]:
     """In a head-final language, every verb of the sentence."""
-    sentence, phrase = question
     if not profile.head_final:
         return list(phrase.candidates)
-    first = max(phrase.noun - VERB_REACH, 0)
-    tags = sentence.tags[first : phrase.noun + VERB_REACH + 1]
-    return [word for word, tag in enumerate(tags, first) if tag == "VERB" and word != phrase.noun]
+    extent = parse.batch.extents[phrase.sentence]
+    near = range(
+        max(phrase.noun - VERB_REACH, extent.start), min(phrase.noun + VERB_REACH + 1, extent.stop)
+    )
+    return [word for word in near if parse.tags[word] == "VERB" and word != phrase.noun]

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ppattach.evidence.relations.table import PARSED, RelationCounts
-from ppattach.evidence.triples import ANY, UNKNOWN, Ints
-from ppattach.records.attachment import Count
+from ppattach.evidence.triples import ANY, Ints
+from ppattach.records.counts import Count
 
 Floats = NDArray[np.floating[Any]]
 
@@ -28,7 +28,7 @@ class Association:
     def __init__(
         self, relations: RelationCounts, classes: Ints, heads: Ints, links: Ints, nouns: Ints
     ) -> None:
-        self._relations, self._table, self._classes = relations, relations.table, classes
+        self.relations, self._table, self._classes = relations, relations.table, classes
         self._heads, self._links, self._nouns = heads, links, nouns
 
     @cached_property
@@ -44,10 +44,8 @@ class Association:
     @cached_property
     def triples(self) -> Ints:
         """[row, head, link, noun]"""
-        links = np.where(self.pairs > 0, self._links[:, None], UNKNOWN)  # spares most searches
-        return self._count(
-            self._heads[:, :, None, None], links[..., None], self._nouns[:, None, None]
-        )
+        heads, nouns = self._heads[:, :, None, None], self._nouns[:, None, None]
+        return self._count(heads, self._links[:, None, :, None], nouns)
 
     @cached_property
     def link_totals(self) -> Ints:
@@ -59,10 +57,13 @@ class Association:
         """[row, link, noun]"""
         return self._count(ANY, self._links[:, :, None], self._nouns[:, None])
 
+    @cached_property
+    def class_totals(self) -> Ints:
+        return self._count(ANY, self._classes, ANY)
+
     def base_rate(self, usual: Floats | float = 0.0, weight: int = 1) -> Floats:
         """How often any head of the class takes the marker, as if `weight` more did as `usual`."""
-        heads = self._count(ANY, self._classes, ANY)
-        rate: Floats = (self.link_totals.sum(1) + usual * weight) / (heads + weight)
+        rate: Floats = (self.link_totals.sum(1) + usual * weight) / (self.class_totals + weight)
         return rate
 
     def pair_lift(self) -> Floats:
@@ -74,17 +75,13 @@ class Association:
 
     def class_lift(self, every_link: Ints) -> Floats:
         """Whether the phrase leans to this class of head: "with a fork" goes to verbs."""
-        # The candidates of one phrase are neighbours, and ask the same.
-        asked = np.hstack([every_link, self._nouns])
-        is_new = np.diff(asked, axis=0, prepend=UNKNOWN - 1).any(1)
-        found = self._count(ANY, every_link[is_new, :, None], self._nouns[is_new, None])
-        everywhere = found.sum((1, 2))[np.cumsum(is_new) - 1]
+        everywhere = self._count(ANY, every_link[:, :, None], self._nouns[:, None]).sum((1, 2))
         share = self.link_totals.sum(1) / (self._count(ANY, every_link, ANY).sum(1) + 1)
         return lift(self.noun_totals.sum((1, 2)), everywhere * share)
 
     def commonest(self, kind: str, limit: int) -> list[list[Count]]:
         """Each row's largest triple counts, under their own words."""
-        relations, table = self._relations, self._table
+        relations, table = self.relations, self._table
         found: list[list[Count]] = [[] for _ in self._heads]
         places = np.nonzero(self.triples)
         counts = self.triples[places]

@@ -10,7 +10,8 @@ from ppattach.methods import agirre, baselines, volk
 from ppattach.methods.calvo_gelbukh import calvo_gelbukh
 from ppattach.methods.combined import combined
 from ppattach.methods.verdict import Method, Settings
-from ppattach.parsing.analyser import Analyser, packless_weights
+from ppattach.packs.pack import position_pack
+from ppattach.phrases.order import WordOrder
 
 NAMES = (
     "combined",
@@ -32,8 +33,8 @@ _NEAR_SOURCES = {
 
 @dataclass(frozen=True)
 class Catalogue:
-    analyser: Analyser
     evidence: Evidence
+    order: WordOrder
     settings: Settings
 
     def stages(self, method: str, task: str = "text") -> list[Method]:
@@ -48,14 +49,15 @@ class Catalogue:
         ]
 
     def _stages(self, name: str, task: str) -> list[Method]:
-        profile, settings = self.analyser.profile, self.settings
+        profile, settings = self.evidence.profile, self.settings
         match name:
             case "combined":
                 return [self._combined(task)]
             case "structure":
                 return [baselines.structure]
             case "nearest" | "noun":
-                return [partial(getattr(baselines, name), head_final=profile.head_final)]
+                pick = self.order.nearest if name == "nearest" else self.order.nearest_noun
+                return [partial(baselines.by_position, method=name, pick=pick)]
             case "volk2000" | "volk2001":
                 sources = self._phrases(name, terms=2 if name == "volk2000" else 3)
                 return [
@@ -74,21 +76,20 @@ class Catalogue:
         raise PpattachError(f"unknown method '{name}'; use {', '.join(NAMES)}, or join some with +")
 
     def _combined(self, task: str) -> Method:
-        analyser = self.analyser
-        weights = (analyser.pack or packless_weights(analyser.profile)).record("weights.json")
-        chosen = weights.get(task, weights["text"]) if analyser.pack else weights["packless"]
-        if analyser.profile.head_final and self.evidence.without_relations:
+        evidence, profile = self.evidence, self.evidence.profile
+        weights = (evidence.pack or position_pack(profile)).record("weights.json")
+        if profile.head_final and evidence.without_relations:
             raise PpattachError(
-                f"in {analyser.profile.name}, combined needs relation counts, which "
-                f"{self.evidence.without_relations[0].name} lacks; "
+                f"in {profile.name}, combined needs relation counts, which "
+                f"{evidence.without_relations[0].name} lacks; "
                 "give an index built without --phrases-only"
             )
-        return partial(combined, evidence=self.evidence, network=analyser.network, weights=chosen)
+        return partial(combined, evidence=evidence, weights=weights.get(task, weights["text"]))
 
     def _phrases(self, name: str, terms: int) -> list[CountSource]:
-        if self.analyser.profile.head_final:
+        if self.evidence.profile.head_final:
             raise PpattachError(
-                f"{name} counts prepositions, which {self.analyser.profile.name} lacks; "
+                f"{name} counts prepositions, which {self.evidence.profile.name} lacks; "
                 "use mono2+mono1+cross"
             )
         if not (sources := self.evidence.phrases()):
@@ -105,7 +106,7 @@ class Catalogue:
         return sources
 
     def _mono(self, name: str) -> list[Method]:
-        evidence, profile = self.evidence, self.analyser.profile
+        evidence, profile = self.evidence, self.evidence.profile
         if evidence.without_relations or not evidence.relations():
             lacking = (
                 evidence.without_relations[0].name if evidence.without_relations else profile.name
@@ -120,7 +121,7 @@ class Catalogue:
         ]
 
     def _cross(self) -> Method:
-        evidence, profile = self.evidence, self.analyser.profile
+        evidence, profile = self.evidence, self.evidence.profile
         if not profile.english:
             raise PpattachError(
                 f"cross translates into English, and the {profile.name} profile has no [english] "

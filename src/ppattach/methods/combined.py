@@ -4,66 +4,54 @@ The weights are the pack's `weights.json`; docs/methods.md says what each signal
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial, reduce
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
 from ppattach.evidence.opening import Evidence
 from ppattach.evidence.phrases.query import CountSource
+from ppattach.evidence.triples import Ints
 from ppattach.methods.association import Floats, lift
 from ppattach.methods.calvo_gelbukh import exact_phrases
 from ppattach.methods.ratios import Ratio, ratios
 from ppattach.methods.signals import signals
-from ppattach.methods.verdict import Option, Question, Verdict
+from ppattach.methods.verdict import Option, Verdict, ranked
 from ppattach.packs.profile import Profile
-from ppattach.parsing.fast import Network
-from ppattach.records.sentence import Phrase
+from ppattach.records.parse import Parse
+from ppattach.records.phrases import Phrase
 
-DOUBTFUL = 0.9  # a source of phrase counts is asked only about phrases less sure than this
+CONSULT_BELOW = 0.9  # a source of phrase counts is asked only about phrases less sure than this
 _CONTENDER = 0.03
 
 
 def combined(
-    questions: Sequence[Question],
-    evidence: Evidence,
-    network: Network | None,
-    weights: dict[str, float],
+    parse: Parse, phrases: Sequence[Phrase], evidence: Evidence, weights: dict[str, float]
 ) -> list[Verdict]:
-    if not questions:
-        return []
-    values, counts = signals(questions, evidence, network, weights)
+    values, counts = signals(parse, phrases, evidence, weights)
     # Not np.sum, whose order of adding, and so its last digit, depends on the number of rows.
-    scores = reduce(np.add, (weights.get(name, 0) * value for name, value in values.items()))
-    chances = softmax(scores, [len(phrase.candidates) for _, phrase in questions])
-    columns = zip(scores.tolist(), chances.tolist(), counts, strict=True)
-    verdicts = [
-        _verdict(
-            [
-                Option(word, *row)
-                for word, row in zip(
-                    phrase.candidates, islice(columns, len(phrase.candidates)), strict=True
-                )
-            ]
-        )
-        for _, phrase in questions
-    ]
-    doubtful = [
-        (q, v)
-        for q, v in zip(questions, verdicts, strict=True)
-        if v.options[0].probability < DOUBTFUL
-    ]
-    for source in evidence.without_relations if "phrases" in weights else ():
-        doubtful = _consult(doubtful, source, evidence.profile, weights["phrases"])
+    scores = reduce(np.add, (weights[name] * values[name] for name in values if name in weights))
+    sizes = [len(phrase.candidates) for phrase in phrases]
+    heads = chain.from_iterable(phrase.candidates for phrase in phrases)
+    chances = softmax(scores, np.array(sizes))
+    options = map(Option, heads, scores.tolist(), chances.tolist(), counts)
+    verdicts = [Verdict("combined", ranked(list(islice(options, size)))) for size in sizes]
+    if "phrases" in weights and evidence.without_relations:
+        asked = [i for i, v in enumerate(verdicts) if v.options[0].probability < CONSULT_BELOW]
+        for source in evidence.without_relations:
+            open_cases = {place: _contenders(phrases[place], verdicts[place]) for place in asked}
+            for place, found in _hits(parse, open_cases, source, evidence.profile).items():
+                verdicts[place] = _reweighed(verdicts[place], found, weights["phrases"])
+                del open_cases[place]
+            asked = list(open_cases)
     return verdicts
 
 
-def softmax(scores: Floats, sizes: Sequence[int] | np.ndarray) -> Floats:
+def softmax(scores: Floats, sizes: Ints) -> Floats:
     """Within each run of rows."""
-    starts = np.cumsum(sizes) - sizes
-    odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes))
-    chances: Floats = odds / np.repeat(np.add.reduceat(odds, starts), sizes)
+    starts = sizes.cumsum() - sizes
+    odds = np.exp(scores - np.maximum.reduceat(scores, starts).repeat(sizes))
+    chances: Floats = odds / np.add.reduceat(odds, starts).repeat(sizes)
     return chances
 
 
@@ -73,40 +61,33 @@ def phrase_lifts(found: list[Ratio]) -> Floats:
     return np.clip(lift(hits, totals * hits.sum() / max(totals.sum(), 1)), -3, 3)
 
 
-def _verdict(options: list[Option]) -> Verdict:
-    return Verdict("combined", sorted(options, key=lambda option: -option.probability))
-
-
-def _consult(
-    doubtful: list[tuple[Question, Verdict]], source: CountSource, profile: Profile, weight: float
-) -> list[tuple[Question, Verdict]]:
-    """Weigh in one source's exact phrases, and return the questions that it had nothing on."""
-    asked = [Question(q.sentence, _contenders(q.phrase, verdict)) for q, verdict in doubtful]
-    unanswered = []
-    for pair, found in zip(
-        doubtful, ratios(asked, source, partial(exact_phrases, profile=profile)), strict=True
-    ):
-        if found and any(ratio.hits for ratio in found):
-            _reweigh(pair[1], found, weight)
-        else:
-            unanswered.append(pair)
-    return unanswered
+def _hits(
+    parse: Parse, phrases: dict[int, Phrase], source: CountSource, profile: Profile
+) -> dict[int, list[Ratio]]:
+    """The exact-phrase counts of those phrases that the source has anything on."""
+    found = ratios(parse, list(phrases.values()), source, partial(exact_phrases, profile=profile))
+    return {
+        place: counts
+        for place, counts in zip(phrases, found, strict=True)
+        if counts and any(ratio.hits for ratio in counts)
+    }
 
 
 def _contenders(phrase: Phrase, verdict: Verdict) -> Phrase:
     options = [option for option in verdict.options[:3] if option.probability > _CONTENDER]
-    return replace(phrase, candidates={option.word: option.probability for option in options})
+    return phrase._replace(candidates={option.word: option.probability for option in options})
 
 
-def _reweigh(verdict: Verdict, found: list[Ratio], weight: float) -> None:
-    for option, ratio, change in zip(
-        verdict.options, found, phrase_lifts(found).tolist(), strict=False
-    ):
-        option.score = (option.score or 0) + weight * change
-        option.evidence += [count for count in ratio.evidence if count.count]
-    chances = softmax(
-        np.array([option.score for option in verdict.options]), [len(verdict.options)]
-    )
-    for option, chance in zip(verdict.options, chances.tolist(), strict=True):
-        option.probability = chance
-    verdict.options.sort(key=lambda option: -option.probability)
+def _reweighed(verdict: Verdict, found: list[Ratio], weight: float) -> Verdict:
+    """`found` has the counts of the verdict's first few options."""
+    scores = np.array([option.score for option in verdict.options])
+    scores[: len(found)] += weight * phrase_lifts(found)
+    chances = softmax(scores, np.array([len(scores)]))
+    hits = {ratio.word: [count for count in ratio.evidence if count.count] for ratio in found}
+    options = [
+        Option(option.word, score, chance, [*option.evidence, *hits.get(option.word, ())])
+        for option, score, chance in zip(
+            verdict.options, scores.tolist(), chances.tolist(), strict=True
+        )
+    ]
+    return verdict._replace(options=ranked(options))

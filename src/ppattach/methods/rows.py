@@ -1,68 +1,57 @@
 """The candidates of a batch as columns, and their counts in a table."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import repeat
 
 import numpy as np
 
 from ppattach.evidence.relations.table import CLASSES, RelationCounts, class_of, counted_lemma
-from ppattach.evidence.triples import Ints
-from ppattach.methods.association import Association, Floats
-from ppattach.methods.verdict import Question
-from ppattach.records.attachment import Count
+from ppattach.evidence.triples import UNKNOWN
+from ppattach.methods.association import Association
+from ppattach.records.counts import Tally
+from ppattach.records.parse import Parse
+from ppattach.records.phrases import Phrase
 from ppattach.streams import distinct
 
 
-class Finding(NamedTuple):
-    """What one kind of evidence says of each row: named signals, and the counts behind them."""
-
-    values: dict[str, Floats]
-    counts: list[list[Count]]
-
-
 class Rows:
-    def __init__(self, candidates: Sequence[tuple[Question, int]]) -> None:
-        self.sentences = [sentence for (sentence, _), _ in candidates]
-        self.heads = [counted_lemma(sentence, word) for (sentence, _), word in candidates]
-        self.classes = [class_of(sentence.tags[word]) for (sentence, _), word in candidates]
-        self.markers = [phrase.marker for (_, phrase), _ in candidates]
-        self.nouns = [counted_lemma(sentence, p.noun) for (sentence, p), _ in candidates]
+    """A row for each candidate of each phrase."""
 
-    def are(self, word_class: str) -> Floats:
-        return np.array([found == word_class for found in self.classes], float)
+    def __init__(self, parse: Parse, phrases: Sequence[Phrase]) -> None:
+        heads = [head for phrase in phrases for head in phrase.candidates]
+        owners = [phrase for phrase in phrases for _ in phrase.candidates]
+        self.parse = parse
+        self.sentences = [phrase.sentence for phrase in owners]
+        self.heads = [counted_lemma(parse.lemmas[head]) for head in heads]
+        self.classes = [class_of(parse.tags[head]) for head in heads]
+        self.markers = [phrase.marker for phrase in owners]
+        self.nouns = [counted_lemma(parse.lemmas[phrase.noun]) for phrase in owners]
 
 
-class Counted:
+class Counted(Association):
     """The rows in one table of their own language."""
 
     def __init__(self, rows: Rows, relations: RelationCounts) -> None:
-        self.rows, self._relations = rows, relations
-        self.table = table = relations.table
+        self.rows, table = rows, relations.table
         markers, places = distinct(rows.markers)
-        links = table.link_ids(f"{kind} {marker}" for marker in markers for kind in CLASSES)
+        links = table.link_ids([f"{kind} {marker}" for marker in markers for kind in CLASSES])
         self.every_link = links.reshape(-1, len(CLASSES))[places]  # [row, class of head]
         kinds = np.fromiter(map(CLASSES.index, rows.classes), np.int64)
-        self._classes = table.link_ids(CLASSES)[kinds]
-        self._links = np.take_along_axis(self.every_link, kinds[:, None], 1)
-        self._heads = table.word_ids(rows.heads)[:, None]
-        self._nouns = table.word_ids(rows.nouns)[:, None]
-        self.exact = self.pooled()
+        super().__init__(
+            relations,
+            table.link_ids(CLASSES)[kinds],
+            table.word_ids(rows.heads)[:, None],
+            self.every_link[np.arange(len(kinds)), kinds, None],
+            table.word_ids(rows.nouns)[:, None],
+        )
 
-    def pooled(self, heads: Ints | None = None, nouns: Ints | None = None) -> Association:
-        """With other words standing in for the heads or the nouns."""
-        heads = self._heads if heads is None else heads
-        nouns = self._nouns if nouns is None else nouns
-        return Association(self._relations, self._classes, heads, self._links, nouns)
-
-    def counts(self) -> list[list[Count]]:
-        rows, name, cutoff = self.rows, self._relations.name, self._relations.cutoff
-        found = (self.exact.triples, self.exact.pairs, self.exact.totals)
-        columns = (rows.heads, rows.markers, rows.nouns, *(n.ravel().tolist() for n in found))
-        return [
-            [
-                Count(f"{head} {marker} {noun}", triple, name, "parsed", cutoff),
-                Count(f"{head} {marker} *", pair, name, "parsed", cutoff),
-                Count(head, total, name, "parsed", cutoff),
-            ]
-            for head, marker, noun, triple, pair, total in zip(*columns, strict=True)
+    def tallies(self) -> list[Tally]:
+        """A marker that the table never counted has no count, which is not a count of zero."""
+        rows, relations = self.rows, self.relations
+        is_counted = (self.every_link.max(1) != UNKNOWN).tolist()
+        markers = [
+            m if counted else None for m, counted in zip(rows.markers, is_counted, strict=True)
         ]
+        counts = (found.ravel().tolist() for found in (self.triples, self.pairs, self.totals))
+        source = repeat(relations.name), repeat(relations.cutoff)
+        return list(zip(rows.heads, markers, rows.nouns, *counts, *source, strict=False))

@@ -2,42 +2,35 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from ppattach.errors import PpattachError
 from ppattach.evidence.phrases.query import DEFAULT_WINDOW, MAX_WINDOW
-from ppattach.records.attachment import Count
-from ppattach.records.sentence import Phrase, Sentence
+from ppattach.records.counts import Count
+from ppattach.records.parse import Parse
+from ppattach.records.phrases import Phrase
 
 
-class Question(NamedTuple):
-    sentence: Sentence
-    phrase: Phrase
-
-
-@dataclass(slots=True)
-class Option:
+class Option(NamedTuple):
     word: int
     score: float | None
     probability: float = 0.0
-    evidence: list[Count] = field(default_factory=list)
+    evidence: Sequence[Count] = ()
     note: str | None = None
 
 
-@dataclass(slots=True)
-class Verdict:
+class Verdict(NamedTuple):
     method: str
-    options: list[Option]  # best first
+    options: Sequence[Option]  # best first
     decided: bool = True
     reason: str | None = None
 
-    def abstain(self, reason: str) -> "Verdict":
-        self.decided, self.reason = False, reason
-        return self
+    def abstaining(self, reason: str) -> "Verdict":
+        return self._replace(decided=False, reason=reason)
 
 
-Method = Callable[[Sequence[Question]], list[Verdict]]
+Method = Callable[[Parse, Sequence[Phrase]], list[Verdict]]  # a verdict for each phrase
 
 
 @dataclass(frozen=True)
@@ -56,22 +49,29 @@ class Settings:
             raise PpattachError(f"the window must be from 1 to {MAX_WINDOW} words")
 
 
+def ranked(options: Sequence[Option]) -> list[Option]:
+    return sorted(options, key=lambda option: -option.probability)
+
+
+def certain(method: str, phrase: Phrase, head: int, reason: str | None = None) -> Verdict:
+    """The verdict of a method that names one word and weighs no others."""
+    others = [Option(word, 0.0) for word in phrase.candidates if word != head]
+    return Verdict(method, [Option(head, 1.0, 1.0), *others], reason=reason)
+
+
 def by_score(
-    method: str, options: list[Option], no_evidence: str, logarithms: bool = False
+    method: str, options: Sequence[Option], no_evidence: str, logarithms: bool = False
 ) -> Verdict:
     """The highest score wins, and its share of the total is the confidence."""
-    sizes = {
-        o.word: 0 if o.score is None else math.exp(o.score) if logarithms else o.score
-        for o in options
-    }
-    total = sum(sizes.values())
-    for option in options:
-        option.probability = sizes[option.word] / total if total else 1 / len(options)
-    verdict = Verdict(method, sorted(options, key=lambda option: -option.probability))
+    sizes = [
+        0 if o.score is None else math.exp(o.score) if logarithms else o.score for o in options
+    ]
+    total = sum(sizes)
+    shares = [size / total if total else 1 / len(sizes) for size in sizes]
+    best = ranked([o._replace(probability=p) for o, p in zip(options, shares, strict=True)])
+    verdict = Verdict(method, best)
     if not total:
-        return verdict.abstain(no_evidence)
-    if len(options) > 1 and math.isclose(
-        verdict.options[0].probability, verdict.options[1].probability
-    ):
-        return verdict.abstain("a tie")
+        return verdict.abstaining(no_evidence)
+    if len(best) > 1 and math.isclose(best[0].probability, best[1].probability):
+        return verdict.abstaining("a tie")
     return verdict

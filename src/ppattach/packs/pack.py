@@ -10,14 +10,18 @@ from numpy.typing import NDArray
 
 from ppattach.errors import PpattachError
 from ppattach.packs.manifest import read_manifest
-from ppattach.packs.profile import FOLDER, Profile, load_profile
+from ppattach.packs.profile import FOLDER, Profile
 
 
 class Pack:
-    def __init__(self, profile: Profile) -> None:
-        self.folder = profile.folder / "pack"
-        self.name = f"{profile.code} pack"
-        self.manifest = read_manifest(self.folder, "pack", profile.code)
+    def __init__(self, folder: Path, code: str) -> None:
+        self.folder, self.name = folder, f"{code} pack"
+        self.manifest = read_manifest(folder, "pack", code)
+
+    @property
+    def labels(self) -> dict[str, list[str]]:
+        """The classes that its network tells apart, in the order of the network's outputs."""
+        return dict(self.manifest["labels"])
 
     def path(self, name: str) -> Path:
         return self.folder / name
@@ -28,21 +32,29 @@ class Pack:
     def array(self, name: str) -> NDArray[Any]:
         return np.asarray(np.load(self.path(name), mmap_mode="r", allow_pickle=False))
 
+    def data(self, name: str) -> bytes:
+        return self.path(name).read_bytes()
+
     def record(self, name: str) -> Any:
-        data = self.path(name).read_bytes()
+        data = self.data(name)
         return orjson.loads(gzip.decompress(data) if name.endswith(".gz") else data)
 
 
 def find_pack(profile: Profile) -> Pack | None:
     """The pack beside the profile. A user's own language may have none."""
     if (profile.folder / "pack").is_dir():
-        return Pack(profile)
-    if profile.folder.parent == FOLDER:
+        return Pack(profile.folder / "pack", profile.code)
+    if profile.is_built_in:
         raise PpattachError(f"this build has no {profile.name} pack; install one that includes it")
     return None
 
 
-def built_in_pack(code: str) -> Pack:
-    pack = find_pack(load_profile(code))
-    assert pack is not None
-    return pack
+def position_pack(profile: Profile) -> Pack:
+    """The weights that serve any language of this word order that has no pack of its own."""
+    code = f"marker-{profile.marker_side}"
+    if not (FOLDER / code / "pack").is_dir():
+        raise PpattachError(
+            f"this build has no weights for {profile.name}'s word order, as they are "
+            "non-commercial; install the build that includes Basque"
+        )
+    return Pack(FOLDER / code / "pack", code)

@@ -34,6 +34,7 @@ class Profile:
     counted: dict[str, list[str]] = field(default_factory=dict)
     prepositions: list[str] = field(default_factory=list)
     multiword_markers: list[str] = field(default_factory=list)
+    not_phrases: list[str] = field(default_factory=list)
     easy_markers: list[str] = field(default_factory=list)
     noun_markers: list[str] = field(default_factory=list)
     contractions: dict[str, str] = field(default_factory=dict)
@@ -51,10 +52,9 @@ class Profile:
     def head_final(self) -> bool:
         return self.marker_side == "after"
 
-    @cached_property
-    def openers(self) -> frozenset[str]:
-        """The first words of the multiword markers."""
-        return frozenset(marker.partition(" ")[0] for marker in self.multiword_markers)
+    @property
+    def is_built_in(self) -> bool:
+        return self.folder.parent == FOLDER
 
     @cached_property
     def markers(self) -> frozenset[str]:

@@ -1,16 +1,19 @@
 """A shallow tree from tags alone, for a language that has no network."""
 
-from ppattach.phrases.finding import NOMINAL
-from ppattach.records.sentence import ROOT, Sentence
+from typing import Any
+
+from ppattach.phrases.order import NOMINAL
+from ppattach.records.parse import ROOT, Analysis
 
 _BEFORE_NOUN = frozenset({"DET", "ADJ", "NUM", "ADV", "SYM"})
 _OPENERS = frozenset("\"'«“([")
 _STAND_INS = ("NUM", "SYM", "ADJ", "DET", "ADV")  # in "em 1994" and "por aí" there is no noun
 
 
-def chunk(sentence: Sentence, head_final: bool) -> None:
-    """Join markers and modifiers to their nouns. Every other word is left as a root."""
-    sentence.heads, sentence.relations = [ROOT] * len(sentence), ["dep"] * len(sentence)
+def chunked(columns: dict[str, Any], head_final: bool) -> Analysis:
+    """One sentence with markers and modifiers joined to their nouns. Every other word is a root."""
+    size = len(columns["forms"])
+    sentence = Analysis(**columns, heads=[ROOT] * size, relations=["dep"] * size)
     for word, tag in enumerate(sentence.tags):
         if head_final:
             _join_backwards(sentence, word)
@@ -20,17 +23,18 @@ def chunk(sentence: Sentence, head_final: bool) -> None:
             _attach(sentence, word, _top(sentence, word - 1), "flat")
     if not head_final:
         _add_arguments(sentence)
+    return sentence
 
 
-def _attach(sentence: Sentence, word: int, head: int, relation: str) -> None:
+def _attach(sentence: Analysis, word: int, head: int, relation: str) -> None:
     sentence.heads[word], sentence.relations[word] = head, relation
 
 
-def _top(sentence: Sentence, word: int) -> int:
+def _top(sentence: Analysis, word: int) -> int:
     return word if sentence.heads[word] == ROOT else sentence.heads[word]
 
 
-def _join_forwards(sentence: Sentence, marker: int) -> None:
+def _join_forwards(sentence: Analysis, marker: int) -> None:
     tags, end = sentence.tags, marker + 1
     while end < min(len(tags), marker + 8) and (
         tags[end] in _BEFORE_NOUN or sentence.forms[end] in _OPENERS
@@ -47,7 +51,7 @@ def _join_forwards(sentence: Sentence, marker: int) -> None:
             _attach(sentence, word, noun, "case" if word == marker else "det")
 
 
-def _join_backwards(sentence: Sentence, word: int) -> None:
+def _join_backwards(sentence: Analysis, word: int) -> None:
     tag = sentence.tags[word]
     noun = _top(sentence, word - 1) if word else ROOT
     after_noun = noun != ROOT and sentence.tags[noun] in NOMINAL
@@ -60,7 +64,7 @@ def _join_backwards(sentence: Sentence, word: int) -> None:
         sentence.relations[word] = "nmod"
 
 
-def _add_arguments(sentence: Sentence) -> None:
+def _add_arguments(sentence: Analysis) -> None:
     """The unmarked noun just before a verb is its subject, and the one just after its object."""
     for verb in (word for word, tag in enumerate(sentence.tags) if tag == "VERB"):
         before, after = (

@@ -1,82 +1,96 @@
-"""Heads by position and tags: what stands in for the network in a language without one.
-
-No feature names a word of the language, so weights fitted on one language serve another.
-"""
+"""The parser of a language with no network: heads by position, from another program's tags."""
 
 import math
-from collections import Counter
-from collections.abc import Iterator
+from functools import cached_property
 
+import numpy as np
+
+from ppattach.errors import PpattachError
+from ppattach.normalise import fold
+from ppattach.packs.pack import Pack
 from ppattach.packs.profile import Profile
-from ppattach.records.sentence import Phrase, Sentence
-from ppattach.trees.decoding import is_below
+from ppattach.parsing.chunks import chunked
+from ppattach.parsing.parser import Parser
+from ppattach.parsing.position_features import position_features
+from ppattach.phrases.finding import word_order
+from ppattach.records.batch import Batch
+from ppattach.records.parse import OPTIONS, ROOT, Analysis, Parse
+from ppattach.records.sentence import Sentence
+from ppattach.trees.edit import Edit
 
-_HEADS = frozenset({"VERB", "NOUN", "PROPN", "ADJ", "PRON", "NUM", "ADV", "SYM"})
-_REACH = 30
-_KEPT = 6
-
-
-def position_features(sentence: Sentence, phrase: Phrase, profile: Profile) -> dict[int, list[str]]:
-    """Each possible head with its features."""
-    start, end = phrase.first, phrase.last
-    sides = {
-        "before": range(start - 1, max(start - _REACH, -1), -1),
-        "after": range(end + 1, min(end + _REACH, len(sentence))),
-    }
-    kind = "nounlike" if phrase.marker in profile.noun_markers else "other"
-    sense = profile.english.get(phrase.marker, [kind])[0]
-    context = (
-        kind,
-        sense,
-        _class(sentence, start - 1),
-        _class(sentence, end + 1),
-        sentence.tags[phrase.noun],
-    )
-    features = {}
-    for side, words in sides.items():
-        between: Counter[str] = Counter()
-        for word in words:
-            if sentence.tags[word] in _HEADS and not is_below(word, phrase.noun, sentence.heads):
-                features[word] = list(_features(sentence, word, side, between, context))
-            between[_class(sentence, word)] += 1
-    return features
+Chances = dict[int, float]  # of a word's heads, best first
 
 
-def position_chances(features: dict[int, list[str]], weights: dict[str, float]) -> dict[int, float]:
-    """The likeliest heads, best first."""
-    scores = {word: sum(weights.get(name, 0) for name in names) for word, names in features.items()}
-    best = sorted(scores, key=lambda word: -scores[word])[:_KEPT]
-    odds = {word: math.exp(scores[word] - scores[best[0]]) for word in best}
-    return {word: odd / sum(odds.values()) for word, odd in odds.items()}
+class PositionParser(Parser):
+    reads_raw_text = False
+
+    def __init__(self, profile: Profile, pack: Pack) -> None:
+        self._profile, self._pack, self._order = profile, pack, word_order(profile)
+
+    def __call__(self, batch: Batch) -> Parse:
+        heads: list[int] = []
+        relations: list[str] = []
+        options = np.full((len(batch), OPTIONS), ROOT)
+        chances = np.zeros((len(batch), OPTIONS), np.float32)
+        for sentence, extent in zip(batch.sentences, batch.extents, strict=True):
+            tree, placed = self._tree(sentence)
+            heads += [head if head == ROOT else extent[head] for head in tree.heads]
+            relations += tree.relations
+            for noun, found in placed.items():
+                options[extent[noun], : len(found)] = [extent[head] for head in found]
+                chances[extent[noun], : len(found)] = list(found.values())
+        return Parse(
+            **self.columns(batch, {}),
+            heads=heads,
+            relations=relations,
+            batch=batch,
+            options=options,
+            chances=chances,
+            models=["position"] * len(batch.sentences),
+        )
+
+    def lemma(self, form: str, tag: str) -> str:
+        return fold(form)
+
+    def chunks(self, sentence: Sentence) -> Analysis:
+        """The sentence before any phrase is placed."""
+        if sentence.forms and not (sentence.given and "tags" in sentence.given.labels):
+            raise PpattachError(
+                f"{self._profile.name} has no pack, so it cannot tag text; "
+                "give a .conllu file with the UPOS column filled by any tagger"
+            )
+        return chunked(self.columns(Batch([sentence]), {}), self._profile.head_final)
+
+    def _tree(self, sentence: Sentence) -> tuple[Analysis, dict[int, Chances]]:
+        chunks = self.chunks(sentence)
+        edit, placed = Edit(chunks), {}
+        words = edit.result()  # it shares the edit's arcs, so each phrase sees those before it
+        for phrase in self._order.marked(chunks, range(len(chunks))):
+            features = position_features(words, phrase, self._profile)
+            placed[phrase.anchor] = self._chances(features)
+            for head in placed[phrase.anchor]:
+                if edit.move(phrase.anchor, head, "nmod"):
+                    break
+        _join_roots(edit, words.tags)
+        return words, placed
+
+    def _chances(self, features: dict[int, list[str]]) -> Chances:
+        weights = self._weights
+        scores = {word: sum(weights.get(n, 0) for n in names) for word, names in features.items()}
+        best = sorted(scores, key=lambda word: -scores[word])[:OPTIONS]
+        odds = {word: math.exp(scores[word] - scores[best[0]]) for word in best}
+        return {word: odd / sum(odds.values()) for word, odd in odds.items()}
+
+    @cached_property
+    def _weights(self) -> dict[str, float]:
+        return dict(self._pack.record("position.json.gz"))
 
 
-def _class(sentence: Sentence, word: int) -> str:
-    if not 0 <= word < len(sentence):
-        return "EDGE"
-    if sentence.tags[word] == "PUNCT":
-        return sentence.forms[word] if sentence.forms[word] in (",", "(", ")") else "PUNCT"
-    return "FLAT" if sentence.relations[word] == "flat" else sentence.tags[word]
-
-
-def _features(
-    sentence: Sentence, word: int, side: str, between: Counter[str], context: tuple[str, ...]
-) -> Iterator[str]:
-    kind, sense, previous, following, noun_tag = context
-    head = f"{side} {_class(sentence, word)}"
-    verbs, nouns = min(between["VERB"], 2), min(between["NOUN"] + between["PROPN"], 3)
-    commas, distance = min(between[","], 3), min(between.total(), 31).bit_length()
-    yield f"{head} {kind} distance {distance}"
-    yield f"{head} {kind} verbs {verbs} nouns {nouns}"
-    yield f"{head} sense {sense} {verbs + nouns == 0}"
-    yield f"{head} commas {commas} verbs {verbs} {previous in ('EDGE', ',', 'CCONJ', 'SCONJ')}"
-    yield f"{head} previous {previous} {distance == 0}"
-    yield f"{head} following {following} {distance == 0}"
-    yield f"{head} noun {noun_tag} {kind}"
-    yield f"{head} role {sentence.relations[word]} {kind} nouns {nouns}"
-    yield f"{head} left {_class(sentence, word - 1)}"
-    yield f"{head} right {_class(sentence, word + 1)} {distance == 0}"
-    yield f"{head} copula {'AUX' in sentence.tags[max(word - 3, 0) : word]} {kind} verbs {verbs}"
-    yield f"{side} brackets {between['('] != between[')']}"
-    for tag in ("CCONJ", "SCONJ", "AUX", "PRON", "PUNCT", "ADP"):
-        if between[tag]:
-            yield f"{head} across {tag}"
+def _join_roots(edit: Edit[Analysis], tags: list[str]) -> None:
+    """The first verb becomes the root, and whatever has found no head hangs from it."""
+    loose = [word for word, head in enumerate(edit.heads) if head == ROOT]
+    if loose:
+        root = min(loose, key=lambda word: (tags[word] != "VERB", tags[word] == "PUNCT"))
+        edit.relations[root] = "root"
+        for word in loose:
+            edit.move(word, root, "punct" if tags[word] == "PUNCT" else "dep")

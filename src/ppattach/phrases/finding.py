@@ -1,128 +1,86 @@
-"""Finds the phrases in a tree, whether the network's or a treebank's."""
+"""From a parse to its phrases, each with the words that it may belong to."""
 
-from collections.abc import Iterator
-
-from ppattach.normalise import fold
 from ppattach.packs.profile import Profile
-from ppattach.records.sentence import ROOT, Phrase, Sentence
+from ppattach.phrases.cases import Cases
+from ppattach.phrases.order import REACH, WordOrder
+from ppattach.phrases.prepositions import Prepositions
+from ppattach.records.parse import ROOT, Parse
+from ppattach.records.phrases import Marked, Phrase, Phrases
+from ppattach.trees.walking import is_below
 
-NOMINAL = frozenset({"NOUN", "PROPN", "PRON"})
-ARGUMENTS = frozenset({"nsubj", "obj", "iobj", "obl", "nmod"})
-BARE = "bare"  # the marker of a noun with no case ending
-_NOT_PHRASES = frozenset({"flat", "fixed", "case", "root", "det", "punct", "goeswith"})
-_CASE_BEARERS = frozenset({"amod", "det", "nummod", "flat", "compound"})
-_MAX_MARKER = 4
-
-
-def base(relation: str) -> str:
-    return relation.partition(":")[0]
+FLOOR = 1e-4  # for a candidate that the parser all but rules out
+_LIKELY = 0.004
+_FUNCTION_WORDS = frozenset({"PUNCT", "CCONJ", "SCONJ", "ADP", "PART"})
 
 
-def find_phrases(sentence: Sentence, profile: Profile) -> list[Phrase]:
-    """In the order of the text. A predicate ("is in the garden") has no head, so is left out."""
-    pairs = zip(sentence.heads, sentence.relations, strict=True)
-    predicates = {head for head, relation in pairs if relation == "cop"}
-    find = _case_phrases if profile.head_final else _prepositional_phrases
-    return [phrase for phrase in find(sentence, profile) if phrase.anchor not in predicates]
+def word_order(profile: Profile) -> WordOrder:
+    # Only the built-in profiles are known to list every preposition.
+    return Cases() if profile.head_final else Prepositions(profile, not profile.is_built_in)
 
 
-def _prepositional_phrases(sentence: Sentence, profile: Profile) -> Iterator[Phrase]:
-    seen = set()
-    for word in [word for word, r in enumerate(sentence.relations) if r in ("case", "mark")]:
-        noun = sentence.heads[word]
-        if noun > word and noun not in seen and _marks_noun(sentence, word, profile):
-            first, last, marker = _marker(sentence, word, profile)
-            anchor = _first_conjunct(sentence, noun)
-            anchor = anchor if anchor in seen else noun
-            if first <= sentence.heads[anchor] <= last:  # "debido" heads "a la lluvia"
-                anchor = sentence.heads[anchor]
-            seen.add(noun)
-            yield Phrase(noun, marker, first, last, anchor)
+def find_phrases(parse: Parse, order: WordOrder) -> Phrases:
+    """The phrases that have somewhere to attach."""
+    found = [
+        (sentence, marked)
+        for sentence, extent in enumerate(parse.batch.extents)
+        for marked in order.marked(parse, extent)
+    ]
+    anchors = [marked.anchor for _, marked in found]
+    rows = zip(parse.options[anchors].tolist(), parse.chances[anchors].tolist(), strict=True)
+    in_markers = {
+        word
+        for _, marked in found
+        if marked.marker_first < marked.marker_last
+        for word in range(marked.marker_first, marked.marker_last + 1)
+    }
+    phrases = []
+    for (sentence, marked), (heads, chances) in zip(found, rows, strict=True):
+        options = dict(zip(heads, chances, strict=True))
+        extent = parse.batch.extents[sentence]
+        if candidates := _candidates(parse, order, extent, marked, options, in_markers):
+            noun, marker, first, last, leader, _ = marked
+            phrases.append(Phrase(sentence, noun, marker, first, last, leader, candidates))
+    return Phrases(parse, phrases)
 
 
-def _marks_noun(sentence: Sentence, word: int, profile: Profile) -> bool:
-    """Tags and relations are predicted apart, so either can vouch for the phrase."""
-    noun = sentence.heads[word]
-    if sentence.relations[word] == "case":
-        return (
-            sentence.tags[noun] not in ("VERB", "AUX")
-            or base(sentence.relations[noun]) in ARGUMENTS
-        )
-    return (
-        sentence.tags[noun] in NOMINAL
-        and preposition(sentence.forms[word], profile) in profile.markers
-    )
+def _candidates(
+    parse: Parse,
+    order: WordOrder,
+    extent: range,
+    marked: Marked,
+    options: dict[int, float],
+    in_markers: set[int],
+) -> dict[int, float]:
+    """The parser's likely heads and, so that counts can overrule it, the classic rivals.
+
+    A phrase that is surely the root ("From the airport.") gets none.
+    """
+    first, last = min(marked.marker_first, marked.noun), max(marked.marker_last, marked.noun)
+
+    def can_head(word: int) -> bool:
+        is_inside = first <= word <= last or word in in_markers
+        return not is_inside and not is_below(word, marked.anchor, parse.heads)
+
+    found = {
+        head: chance
+        for head, chance in options.items()
+        if chance > _LIKELY
+        and head != ROOT
+        and (chance > 0.3 or parse.tags[head] not in _FUNCTION_WORDS)
+        and can_head(head)
+    }
+    if parse.heads[marked.anchor] == ROOT and sum(found.values()) < 0.15:
+        return {}
+    before = range(first - 1, max(first - REACH, extent.start - 1), -1)
+    after = range(marked.noun + 1, min(marked.noun + REACH, extent.stop))
+    for rival in order.rivals(parse, before, after):
+        if rival is not None and rival not in found and can_head(rival):
+            found[rival] = max(options.get(rival, 0), FLOOR)
+    return ranked_shares(found)
 
 
-def _marker(sentence: Sentence, word: int, profile: Profile) -> tuple[int, int, str]:
-    """The first and last word of the marker that starts at `word`, and its counted name."""
-    heads, noun, words = sentence.heads, sentence.heads[word], [word]
-    for later in range(word + 1, min(word + _MAX_MARKER, noun)):
-        relation = sentence.relations[later]
-        stacked = relation == "case" and heads[later] == noun and later == words[-1] + 1
-        if stacked or (relation == "fixed" and heads[later] in words):
-            words.append(later)
-    if len(words) == 1:
-        words = _listed_marker(sentence, word, profile)
-    name = " ".join(preposition(sentence.forms[index], profile) for index in words)
-    return words[0], words[-1], name
-
-
-def _listed_marker(sentence: Sentence, word: int, profile: Profile) -> list[int]:
-    """The profile's two-word marker that `word` is part of, an adverb allowed in between."""
-    pairs = [(word - 1, word), (word, word + 1)]
-    pairs += [(word - 2, word)] if word and sentence.tags[word - 1] == "ADV" else []
-    pairs += [(word, word + 2)] if sentence.tags[word + 1] == "ADV" else []
-    for first, last in pairs:
-        if (
-            first >= 0
-            and last < sentence.heads[word]
-            and fold(sentence.forms[first]) in profile.openers
-        ):
-            name = f"{fold(sentence.forms[first])} {preposition(sentence.forms[last], profile)}"
-            # In "dio las gracias a Juan" the first word is an object in its own right.
-            if name in profile.multiword_markers and sentence.relations[first] not in (
-                "obj",
-                "nsubj",
-                "root",
-            ):
-                return [first, last]
-    return [word]
-
-
-def preposition(form: str, profile: Profile) -> str:
-    word = fold(form)
-    return profile.contractions[word].split()[0] if word in profile.contractions else word
-
-
-def _case_phrases(sentence: Sentence, profile: Profile) -> Iterator[Phrase]:
-    for noun, tag in enumerate(sentence.tags):
-        relation = base(sentence.relations[noun])
-        if (tag in NOMINAL and relation not in _NOT_PHRASES) or (
-            relation in ARGUMENTS and tag not in ("VERB", "AUX", "PUNCT")
-        ):
-            bearer, marker = case_of(sentence, noun)
-            yield Phrase(noun, marker, bearer, bearer, _first_conjunct(sentence, noun))
-
-
-def case_of(sentence: Sentence, noun: int) -> tuple[int, str]:
-    """The word that ends the noun phrase bears its case; a postposition outranks that."""
-    bearer, own = noun, {noun}
-    for word in range(noun + 1, min(noun + 6, len(sentence))):
-        if sentence.heads[word] not in own:
-            continue
-        own.add(word)
-        if sentence.relations[word] == "case":
-            return word, fold(sentence.forms[word])
-        if sentence.cases[word] and base(sentence.relations[word]) in _CASE_BEARERS:
-            bearer = word
-    return bearer, sentence.cases[bearer].lower() or BARE
-
-
-def _first_conjunct(sentence: Sentence, word: int) -> int:
-    """In "by X or by Y" both phrases belong to the head of the first."""
-    for _ in range(8):
-        if sentence.relations[word] != "conj" or sentence.heads[word] == ROOT:
-            break
-        word = sentence.heads[word]
-    return word
+def ranked_shares(chances: dict[int, float]) -> dict[int, float]:
+    """Scaled to sum to 1, likeliest first."""
+    total = sum(chances.values())
+    ranked = sorted(chances, key=chances.__getitem__, reverse=True)
+    return {head: chances[head] / total for head in ranked}

@@ -1,9 +1,21 @@
 """What comes out: one record for each phrase. Positions count characters of the sentence."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import orjson
+
+from ppattach.records.counts import Count
+from ppattach.records.sentence import Id
+
+# The methods whose confidence is a probability. That of the others is only a share of the scores.
+PROBABILISTIC = ("combined", "structure")
+COLUMNS = (
+    "sentence offset marker noun phrase phrase_start phrase_end head head_lemma head_upos "
+    "head_start head_end confidence method runner_up runner_up_probability text file "
+    "document relation marker_lemma noun_lemma noun_start noun_end conjuncts conjunct_lemmas model"
+).split()
 
 # These have no slots, as orjson writes a plain dataclass several times faster.
 
@@ -30,23 +42,13 @@ class Word(Span):
 
 
 @dataclass
-class Count:
-    """A real count from a source. With a `cutoff`, 0 means "rarer than that"."""
-
-    query: str
-    count: int
-    source: str
-    kind: str  # "phrase", "parsed", "single-verb", "co-occurrence", "similar" or "english"
-    cutoff: int = 0
-
-
-@dataclass
 class Candidate:
     head: Word
     score: float | None  # in the method's own terms; None where it has none
     probability: float
-    evidence: list[Count]
-    note: str | None = None
+    structure: float  # the parser's probability, before any evidence
+    evidence: Sequence[Count]
+    note: str | None
 
 
 @dataclass
@@ -61,13 +63,51 @@ class Attachment:
     head: Word | None  # None when the method abstains
     confidence: float | None
     candidates: list[Candidate]  # best first
-    reason: str | None = None  # why the method abstained, or which rule decided
-    file: str | None = None
+    reason: str | None  # why the method abstained, or which rule decided
+    file: str | None
+    document: Id
+    relation: str | None
+    conjuncts: list[Word]
+    model: str
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON Lines record, as plain data."""
-        record: dict[str, Any] = orjson.loads(orjson.dumps(self))
+        record: dict[str, Any] = orjson.loads(orjson.dumps(self, default=list))
         return record
+
+    def row(self) -> dict[str, Any]:
+        """The main fields, flat, under the names of the TSV columns. What is missing is None."""
+        head, noun, phrase = self.head, self.noun, self.phrase
+        second = self.candidates[1] if head and len(self.candidates) > 1 else None
+        return {
+            "sentence": self.sentence,
+            "offset": self.offset,
+            "marker": self.marker.text,
+            "noun": noun.text,
+            "phrase": phrase.text,
+            "phrase_start": phrase.start,
+            "phrase_end": phrase.end,
+            "head": head and head.text,
+            "head_lemma": head and head.lemma,
+            "head_upos": head and head.upos,
+            "head_start": head and head.start,
+            "head_end": head and head.end,
+            "confidence": self.confidence,
+            "method": self.method,
+            "runner_up": second and second.head.text,
+            "runner_up_probability": second and second.probability,
+            "text": self.text,
+            "file": self.file,
+            "document": self.document,
+            "relation": self.relation,
+            "marker_lemma": self.marker.lemma,
+            "noun_lemma": noun.lemma,
+            "noun_start": noun.start,
+            "noun_end": noun.end,
+            "conjuncts": "|".join([word.text for word in self.conjuncts]) or None,
+            "conjunct_lemmas": "|".join([word.lemma for word in self.conjuncts]) or None,
+            "model": self.model,
+        }
 
     def _repr_html_(self) -> str:
         return Attachments([self])._repr_html_()
@@ -76,7 +116,11 @@ class Attachment:
 class Attachments(list[Attachment]):
     """The attachments of one text. A notebook draws them as arcs."""
 
+    def rows(self) -> list[dict[str, Any]]:
+        """Flat rows, as a DataFrame takes them."""
+        return [attachment.row() for attachment in self]
+
     def _repr_html_(self) -> str:
         from ppattach.render.arcs import arcs_html
 
-        return arcs_html([attachment.to_dict() for attachment in self])
+        return arcs_html(self)

@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-from ppattach.records.sentence import Sentence
-
-Id = str | int | float | None
+from ppattach.records.sentence import Id, Sentence
 
 
 @dataclass(frozen=True, slots=True)

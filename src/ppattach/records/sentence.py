@@ -1,62 +1,62 @@
-"""A sentence and its phrases, as every stage passes them on."""
+"""A sentence cut into words, before any analysis of ours."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-ROOT = -1
-OPTIONS = 6
-MAX_SENTENCE_WORDS = 10_000
-MAX_SENTENCE_CHARACTERS = 2_000_000
+Id = str | int | float | None
 
 
-@dataclass(slots=True)
+class Origin(NamedTuple):
+    """Where a sentence stands in the input."""
+
+    number: int = 0
+    document: Id = None
+    file: str | None = None
+    opens_document: bool = False
+    piece: int = 0  # a line or a given sentence that is too long keeps one number for its pieces
+
+
+class Given(NamedTuple):
+    """What the input said about a sentence's words."""
+
+    # By the name of a column of `Analysis`, with None for a word that the input left open.
+    labels: Mapping[str, Sequence[str | None]]
+    heads: Sequence[int] | None = None  # a tree, which only counting and scoring read
+    rows: Sequence[Sequence[str]] = ()  # CoNLL-U's own cells and comments, to write them back
+    comments: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Sentence:
-    """One list for each property of the words. The analysis fills the lists that are empty.
-
-    Words count from 0, and `starts` and `ends` are character positions in `text`.
-    """
+    """`starts` and `ends` count characters of `text`, which starts at `offset` in its document."""
 
     text: str
     forms: list[str]
     starts: list[int]
     ends: list[int]
-    number: int = 0
     offset: int = 0
-    file: str | None = None
-    lemmas: list[str] = field(default_factory=list)
-    tags: list[str] = field(default_factory=list)
-    genders: list[str] = field(default_factory=list)
-    numbers: list[str] = field(default_factory=list)
-    cases: list[str] = field(default_factory=list)
-    heads: list[int] = field(default_factory=list)
-    relations: list[str] = field(default_factory=list)
-    # For each word, its OPTIONS likeliest heads and their probabilities, best first.
-    options: NDArray[np.int64] | None = None
-    chances: NDArray[np.float32] | None = None
+    origin: Origin = Origin()  # noqa: RUF009
+    given: Given | None = None
 
     def __len__(self) -> int:
         return len(self.forms)
 
+    def at(self, origin: Origin) -> "Sentence":
+        return Sentence(
+            self.text, self.forms, self.starts, self.ends, self.offset, origin, self.given
+        )
 
-@dataclass(slots=True)
-class Phrase:
-    """A noun with its marker: a preposition, a postposition or a case."""
-
-    noun: int
-    marker: str  # as counted: "de" for "del", "due to", "erg"
-    marker_first: int
-    marker_last: int
-    anchor: int  # the word whose head is the phrase's: the noun, or a first conjunct, say
-    # Structural probability of each candidate head, likeliest first.
-    candidates: dict[int, float] = field(default_factory=dict)
-
-    @property
-    def first(self) -> int:
-        """With `last`, the words from marker to noun, whichever of the two comes first."""
-        return min(self.marker_first, self.noun)
-
-    @property
-    def last(self) -> int:
-        return max(self.marker_last, self.noun)
+    def piece(self, first: int, end: int) -> "Sentence":
+        """Some of the words, as a sentence of their own with no tree."""
+        shift, words = self.starts[first], slice(first, end)
+        labels = self.given.labels if self.given else {}
+        return Sentence(
+            self.text[shift : self.ends[end - 1]],
+            self.forms[words],
+            [start - shift for start in self.starts[words]],
+            [end - shift for end in self.ends[words]],
+            self.offset + shift,
+            self.origin,
+            Given({name: column[words] for name, column in labels.items()}),
+        )

@@ -1,81 +1,77 @@
-"""Draws attachment records as arcs, for the web page and for notebooks."""
+"""Draws attachments as arcs, for the web page and for notebooks."""
 
 from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import groupby, pairwise
-from typing import Any
 
+from ppattach.records.attachment import PROBABILISTIC, Attachment, Candidate, Span
 from ppattach.render.escaping import printable
-
-Record = dict[str, Any]
 
 _CHARACTER = 9.6  # pixels; each run of text is fitted to this, whatever the font
 _FAINT = 0.02  # no arc is drawn for a candidate less likely than this
 _COLOURS = ("#0b6bcb", "#c2410c", "#0f8060", "#9333ea", "#be185d", "#8a6500")
 
 
-def arcs_html(records: Iterable[Record]) -> str:
-    sentences = groupby(records, key=lambda record: (record["sentence"], record["text"]))
+def arcs_html(attachments: Iterable[Attachment]) -> str:
+    sentences = groupby(attachments, key=lambda a: (a.sentence, a.offset, a.text))
     drawings = (
         f'<div style="overflow-x:auto">{arcs_svg(list(group))}</div>' for _, group in sentences
     )
     return "".join(drawings) or "<p>No phrases.</p>"
 
 
-def arcs_svg(records: list[Record]) -> str:
+def arcs_svg(attachments: list[Attachment]) -> str:
     """One sentence, with an arc from each phrase to each candidate, as heavy as it is likely."""
-    text = records[0]["text"]
-    gaps = (abs(_middle(c["head"]) - _middle(r["marker"])) for r in records for c in _drawn(r))
+    text = attachments[0].text
+    gaps = (abs(_middle(c.head) - _middle(a.marker)) for a in attachments for c in _drawn(a))
     baseline = round(_rise(max(gaps, default=0)) + 40)
     width, height = round(len(text) * _CHARACTER + 24), baseline + 20
-    groups = "".join(_phrase(record, index, baseline) for index, record in enumerate(records))
+    groups = "".join(_phrase(a, index, baseline) for index, a in enumerate(attachments))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" role="img" '
-        f'style="max-width:none" aria-label="{_escaped(_summary(records))}" '
+        f'style="max-width:none" aria-label="{_escaped(_summary(attachments))}" '
         'font-family="monospace">'
-        f"{groups}{''.join(_words(text, records, baseline))}</svg>"
+        f"{groups}{''.join(_words(text, attachments, baseline))}</svg>"
     )
 
 
-def _drawn(record: Record) -> list[Record]:
+def _drawn(a: Attachment) -> list[Candidate]:
+    """A method that has no probabilities gets an arc only for a head that it has chosen."""
+    shows_rivals = a.method in PROBABILISTIC
     return [
-        c for c in record["candidates"] if c["probability"] >= _FAINT or c["head"] == record["head"]
+        c for c in a.candidates if c.head == a.head or (shows_rivals and c.probability >= _FAINT)
     ]
 
 
-def _phrase(record: Record, index: int, baseline: int) -> str:
-    colour, start, top = _COLOURS[index % len(_COLOURS)], _middle(record["marker"]), baseline - 18
-    core = (
-        min(record["marker"]["start"], record["noun"]["start"]),
-        max(record["marker"]["end"], record["noun"]["end"]),
+def _phrase(a: Attachment, index: int, baseline: int) -> str:
+    colour = _COLOURS[index % len(_COLOURS)]
+    first, last = min(a.marker.start, a.noun.start), max(a.marker.end, a.noun.end)
+    underline = f'<path d="M{_x(first)} {baseline + 8}H{_x(last)}" stroke-width="3"/>'
+    arcs = "".join(_arc(a, candidate, baseline - 18) for candidate in _drawn(a))
+    return f'<g data-phrase="{index}" stroke="{colour}" fill="{colour}">{underline}{arcs}</g>'
+
+
+def _arc(a: Attachment, candidate: Candidate, top: int) -> str:
+    start, end, chance = _middle(a.marker), _middle(candidate.head), candidate.probability
+    rise = _rise(abs(end - start))
+    dashes = "" if candidate.head == a.head else ' stroke-dasharray="5 4"'
+    label = f"{chance:.0%}" if a.method in PROBABILISTIC else ""
+    return (
+        f'<path class="arc" d="M{start} {top}C{start} {top - rise / 0.75:.0f} {end} '
+        f'{top - rise / 0.75:.0f} {end} {top - 4}" '
+        f'fill="none" stroke-width="{1 + 3 * chance:.1f}" '
+        f'opacity="{0.4 + 0.6 * chance:.2f}"{dashes}/>'
+        f'<path d="M{end - 5} {top - 7}h10l-5 9z" stroke="none"/>'
+        f'<text x="{(start + end) / 2}" y="{top - rise - 6:.0f}" font-size="12" '
+        f'text-anchor="middle" stroke="none">{label}</text>'
     )
-    parts = [f'<path d="M{_x(core[0])} {baseline + 8}H{_x(core[1])}" stroke-width="3"/>']
-    for candidate in _drawn(record):
-        end, chance = _middle(candidate["head"]), candidate["probability"]
-        rise, chosen = _rise(abs(end - start)), candidate["head"] == record["head"]
-        dashes = "" if chosen else ' stroke-dasharray="5 4"'
-        parts.append(
-            f'<path class="arc" d="M{start} {top}C{start} {top - rise / 0.75:.0f} {end} '
-            f'{top - rise / 0.75:.0f} {end} {top - 4}" '
-            f'fill="none" stroke-width="{1 + 3 * chance:.1f}" '
-            f'opacity="{0.4 + 0.6 * chance:.2f}"{dashes}/>'
-            f'<path d="M{end - 5} {top - 7}h10l-5 9z" stroke="none"/>'
-            f'<text x="{(start + end) / 2}" y="{top - rise - 6:.0f}" font-size="12" '
-            f'text-anchor="middle" stroke="none">{chance:.0%}</text>'
-        )
-    return f'<g data-phrase="{index}" stroke="{colour}" fill="{colour}">{"".join(parts)}</g>'
 
 
-def _words(text: str, records: list[Record], baseline: int) -> Iterator[str]:
+def _words(text: str, attachments: list[Attachment], baseline: int) -> Iterator[str]:
     """The sentence in runs that break at every word that an arc touches."""
-    spans = [
-        span
-        for r in records
-        for span in (r["marker"], r["noun"], *(c["head"] for c in r["candidates"]))
-    ]
-    for start, end in pairwise(
-        sorted({0, len(text), *(span[edge] for span in spans for edge in ("start", "end"))})
-    ):
+    spans = [span for a in attachments for span in (a.marker, a.noun, *(c.head for c in _drawn(a)))]
+    edges = {0, len(text), *(edge for span in spans for edge in (span.start, span.end))}
+    for start, end in pairwise(sorted(edges)):
         if run := text[start:end].strip():
             left = text.index(run, start)
             yield (
@@ -85,10 +81,8 @@ def _words(text: str, records: list[Record], baseline: int) -> Iterator[str]:
             )
 
 
-def _summary(records: list[Record]) -> str:
-    return "; ".join(
-        f"{r['noun']['text']} → {r['head']['text'] if r['head'] else '?'}" for r in records
-    )
+def _summary(attachments: list[Attachment]) -> str:
+    return "; ".join(f"{a.noun.text} → {a.head.text if a.head else '?'}" for a in attachments)
 
 
 def _rise(gap: float) -> float:
@@ -99,8 +93,8 @@ def _x(position: float) -> int:
     return round(12 + position * _CHARACTER)
 
 
-def _middle(span: Record) -> int:
-    return _x((span["start"] + span["end"]) / 2)
+def _middle(span: Span) -> int:
+    return _x((span.start + span.end) / 2)
 
 
 def _escaped(text: str) -> str:

@@ -10,7 +10,7 @@ _PLAIN = bytes(range(0x7F))
 
 
 def json_lines(records: Iterable[object]) -> str:
-    data = b"".join([orjson.dumps(r, option=orjson.OPT_APPEND_NEWLINE) for r in records])
+    data = b"".join([orjson.dumps(r, list, option=orjson.OPT_APPEND_NEWLINE) for r in records])
     # Searching only what is not plain ASCII is many times quicker.
     if _UNESCAPED.search(data.translate(None, _PLAIN).decode()):
         return _UNESCAPED.sub(lambda match: f"\\u{ord(match[0]):04x}", data.decode())

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from ppattach.records.attachment import Attachment, Candidate, Count, Span
+from ppattach.records.attachment import PROBABILISTIC, Attachment, Candidate, Span
+from ppattach.records.counts import Count
 from ppattach.render.escaping import printable
 
 CLOSE = 0.1  # a runner-up this likely is shown
-DOUBTFUL = 0.99  # below this, `combined` shows its counts
+EXPLAIN_BELOW = 0.99  # a surer decision of `combined` is shown without its counts
 _GAP = 44  # characters of sentence kept between a head and its phrase, and of a long phrase
 _HEAD, _PHRASE, _FAINT = "1;32", "1;36", "2"
 _PREFIXES = {
-    "similar": "similar: ",
     "english": "English: ",
     "single-verb": "single-verb: ",
     "co-occurrence": "anywhere: ",
@@ -25,12 +25,11 @@ class Pretty:
 
     def __call__(self, attachments: Iterable[Attachment]) -> str:
         lines = []
-        for (_, text), group in groupby(attachments, key=lambda a: (a.sentence, a.text)):
-            lines += [
-                _clean(text),
-                *(line for attachment in group for line in self._lines(attachment)),
-                "",
-            ]
+        for _, sentence in groupby(attachments, key=lambda a: (a.sentence, a.offset, a.text)):
+            group = list(sentence)
+            document = group[0].document
+            lines.append(_clean(("" if document is None else f"[{document}] ") + group[0].text))
+            lines += [*(line for attachment in group for line in self._lines(attachment)), ""]
         return "".join(line + "\n" for line in lines)
 
     def _lines(self, a: Attachment) -> Iterator[str]:
@@ -42,17 +41,42 @@ class Pretty:
         yield f"  {self._excerpt(a)}{case}  →  {self._outcome(a)}"
         shown = a.candidates
         if a.method == "combined" and not self._explain:
-            shown = shown[:2] if self._always_counts or shown[0].probability < DOUBTFUL else []
+            shown = shown[:2] if self._always_counts or shown[0].probability < EXPLAIN_BELOW else []
         for candidate in shown:
-            for line in _explanation(candidate, full=a.method != "combined" or self._explain):
+            for line in self._explanation(a, candidate):
                 yield self._painted("      " + printable(line), _FAINT)
+
+    def _explanation(self, a: Attachment, candidate: Candidate) -> Iterator[str]:
+        """In full, every query on its own line; otherwise the counts that are not zero."""
+        name, evidence = candidate.head.text, candidate.evidence
+        if a.method == "combined":
+            # The counts may all favour one head while the parser decides for the other.
+            title = (
+                f"{name}: {candidate.structure:.0%} by structure, "
+                f"{candidate.probability:.0%} with counts"
+            )
+            if not self._explain:
+                counts = "; ".join(f"{_query(c)} {c.count:,}" for c in evidence if c.count)
+                yield f"{title} ({counts or 'none'})"
+                return
+        elif evidence or candidate.note:
+            score = "no score" if candidate.score is None else f"score {candidate.score:.4g}"
+            title = f"{name}: {score}" + (f", as {candidate.note}" if candidate.note else "")
+        else:
+            return
+        yield title
+        for count in evidence:
+            yield f"  {_query(count):<44} {hits(count.count, count.cutoff):>12}  {count.source}"
 
     def _outcome(self, a: Attachment) -> str:
         if a.head is None:
             return printable(f"no decision ({a.method}: {a.reason})")
-        outcome = f"{self._painted(printable(a.head.text), _HEAD)} {_percent(a.candidates[0])}"
-        if a.candidates[1:] and a.candidates[1].probability >= CLOSE:
-            outcome += f", or {printable(a.candidates[1].head.text)} {_percent(a.candidates[1])}"
+        outcome = self._painted(printable(a.head.text), _HEAD)
+        if a.method in PROBABILISTIC:
+            best, *others = a.candidates
+            outcome += f" {best.probability:.0%}"
+            if others and others[0].probability >= CLOSE:
+                outcome += f", or {printable(others[0].head.text)} {others[0].probability:.0%}"
         if a.method != "combined":
             outcome += printable(f"  ({a.method}: {a.reason})" if a.reason else f"  ({a.method})")
         return outcome
@@ -70,30 +94,12 @@ class Pretty:
         return f"\x1b[{style}m{text}\x1b[0m" if self._colour else text
 
 
-def _explanation(candidate: Candidate, full: bool) -> Iterator[str]:
-    """In full, every query on its own line; otherwise the counts that are not zero."""
-    if not full:
-        if counts := [f"{_query(c)} {c.count:,}" for c in candidate.evidence if c.count]:
-            yield f"{candidate.head.text}: {'; '.join(counts)}"
-    elif candidate.evidence or candidate.note:
-        score = "no score" if candidate.score is None else f"score {candidate.score:.4g}"
-        yield f"{candidate.head.text}: {score}" + (
-            f", as {candidate.note}" if candidate.note else ""
-        )
-        for count in candidate.evidence:
-            yield f"  {_query(count):<44} {hits(count.count, count.cutoff):>12}  {count.source}"
-
-
 def hits(count: int, cutoff: int) -> str:
     return f"{count:,}" if count or cutoff <= 1 else f"0 (under {cutoff:,})"
 
 
 def _query(count: Count) -> str:
     return f'{_PREFIXES.get(count.kind, "")}"{count.query}"'
-
-
-def _percent(candidate: Candidate) -> str:
-    return f"{candidate.probability:.0%}"
 
 
 def _between(text: str, first: Span, second: Span) -> str:

@@ -1,12 +1,12 @@
 """Keeps the enhanced graph (the DEPS column) in step with a move in the basic tree."""
 
-from ppattach.io.conllu import DEPS, Block
-from ppattach.phrases.finding import base
-from ppattach.records.sentence import Sentence
+from ppattach.io.conllu import Block
+from ppattach.records.conllu import DEPS
+from ppattach.records.parse import Tree, base
 
 
 def moved_edges(
-    block: Block, tree: Sentence, noun: int, head: int, relation: str
+    block: Block, tree: Tree, noun: int, head: int, relation: str
 ) -> dict[int, str] | None:
     """The new DEPS of each word concerned; None if the graph does not mirror the old arc."""
     if block.words[noun][DEPS] == "_":
@@ -29,7 +29,7 @@ def moved_edges(
     return changes if noun in changes else None
 
 
-def _conjuncts(tree: Sentence, word: int) -> list[int]:
+def _conjuncts(tree: Tree, word: int) -> list[int]:
     return [
         other
         for other, head in enumerate(tree.heads)

@@ -3,7 +3,7 @@
 from ppattach.records.attachment import Attachment
 
 SURE = 0.55
-DOUBTFUL = 0.3  # worth a person's look, though not a move
+WORTH_A_LOOK = 0.3  # for a person, though not worth a move
 # The parser's choice multiplies the odds of its head. A file may be a treebank, which should be
 # left almost alone; spaCy's small and medium parsers are known to err more than we do.
 FILE_TRUST, SPACY_TRUST = 6.0, 2.0

@@ -8,8 +8,9 @@ from collections.abc import Iterable
 from spacy.tokens import Doc, Token
 
 from ppattach.records.attachment import Attachment, Span
+from ppattach.repair.guards import MOVABLE
 from ppattach.repair.judgement import SPACY_TRUST, SURE, doubt
-from ppattach.repair.tree import MOVABLE, NOMINAL_HEADS
+from ppattach.trees.edit import NOMINAL_HEADS
 
 _LEAVES = frozenset(
     {"aux", "auxpass", "cop", "case", "mark", "cc", "fixed", "punct", "flat", "compound"}

@@ -1,20 +1,24 @@
 """Repairs CoNLL-U, changing only the lines of the words that move."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
-from ppattach.assembly import word_of
-from ppattach.io.conllu import DEPREL, DEPS, HEAD, MISC, Block
-from ppattach.packs.profile import Profile
-from ppattach.phrases.finding import ARGUMENTS, base, find_phrases
+from ppattach.assembly import attachments, word_of
+from ppattach.io.conllu import Block
+from ppattach.phrases.order import ARGUMENTS
 from ppattach.records.attachment import Attachment, Word
-from ppattach.records.sentence import ROOT, Sentence
+from ppattach.records.batch import Batch
+from ppattach.records.conllu import DEPREL, DEPS, HEAD, MISC
+from ppattach.records.parse import ROOT, Tree, base
+from ppattach.records.sentence import Origin
 from ppattach.repair.enhanced import moved_edges
+from ppattach.repair.guards import MOVABLE, new_relation, strands_punctuation
 from ppattach.repair.judgement import SURE, doubt
-from ppattach.repair.tree import MOVABLE, is_tree, new_relation, strands_punctuation
 from ppattach.resolver import Resolver
 from ppattach.streams import batched
+from ppattach.trees.edit import Edit
+from ppattach.trees.walking import is_below
 
 _NOTES = ("PPOldHead", "PPOldDeprel", "PPConfidence")
 
@@ -29,14 +33,17 @@ class Doubt:
 
 def doubts(
     resolver: Resolver, blocks: Iterable[Block], trust: float
-) -> Iterator[tuple[Block, Sentence, list[Doubt]]]:
+) -> Iterator[tuple[Block, Tree, list[Doubt]]]:
     """Every block with its tree and the attachments that we disagree with, surest first."""
     numbers = count()
-    for batch in batched(blocks, lambda block: len(block.lines), resolver.batch_words):
-        groups = [[block.sentence(next(numbers))] if block.words else [] for block in batch]
-        for block, ours, found in zip(batch, groups, resolver.resolve_groups(groups), strict=True):
-            tree = _tree(block, ours[0] if ours else None)
-            yield block, tree, _doubts(block, tree, found, resolver.profile, trust)
+    for some in batched(blocks, lambda block: len(block.lines), resolver.batch_words):
+        batch = Batch(b.sentence().at(Origin(next(numbers) if b.words else 0)) for b in some)
+        decisions = resolver.decide(resolver.find(batch))
+        for block, ours, found in zip(
+            some, decisions.parse.trees(), attachments(decisions), strict=True
+        ):
+            tree = _tree(block, ours)
+            yield block, tree, _doubts(block, tree, found, resolver, trust)
 
 
 def repaired(
@@ -44,52 +51,51 @@ def repaired(
 ) -> Iterator[tuple[Block, int]]:
     """Every block, with the number of its phrases that were moved."""
     for block, tree, found in doubts(resolver, blocks, trust):
-        yield block, sum(_move(block, tree, item) for item in found if item.confidence >= SURE)
+        edit = Edit(tree)
+        yield block, sum(_move(block, edit, item) for item in found if item.confidence >= SURE)
 
 
-def _tree(block: Block, ours: Sentence | None) -> Sentence:
-    tree = block.parsed_sentence()
-    if not block.has_tree() or not is_tree(tree.heads):
+def _tree(block: Block, ours: Tree) -> Tree:
+    """The file's tree, over our words: they have whichever tags and lemmas it lacks."""
+    if not block.has_tree():
         raise block.error(
             block.line_of(0), "this sentence has no tree; repair takes a parser's output"
         )
-    if ours:
-        tree.tags, tree.lemmas, tree.cases = ours.tags, ours.lemmas, ours.cases
-    return tree
+    theirs = block.tree()
+    return replace(ours, heads=theirs.heads, relations=theirs.relations)
 
 
 def _doubts(
-    block: Block, tree: Sentence, attachments: list[Attachment], profile: Profile, trust: float
+    block: Block, tree: Tree, found: list[Attachment], resolver: Resolver, trust: float
 ) -> list[Doubt]:
     """Only phrases that the parser, too, sees as phrases with this noun."""
-    movable = ARGUMENTS if profile.head_final else MOVABLE
-    nouns = {
-        p.noun
-        for p in find_phrases(tree, profile)
-        if p.anchor == p.noun and base(tree.relations[p.noun]) in movable
+    movable = ARGUMENTS if resolver.profile.head_final else MOVABLE
+    heads = {
+        phrase.noun: tree.heads[phrase.noun]
+        for phrase in resolver.order.marked(tree, range(len(tree)))
+        if phrase.anchor == phrase.noun and base(tree.relations[phrase.noun]) in movable
     }
-    found = [
-        Doubt(
-            block.line_of(a.noun.index),
-            word_of(tree, tree.heads[a.noun.index]),
-            round(confidence, 4),
-            a,
-        )
-        for a in attachments
-        if a.noun.index in nouns
-        and tree.heads[a.noun.index] != ROOT
-        and (confidence := doubt(a, tree.heads[a.noun.index], trust))
-    ]
-    return sorted(found, key=lambda item: -item.confidence)
+    items = []
+    for attachment in found:
+        head = heads.get(attachment.noun.index, ROOT)
+        if head != ROOT and (confidence := doubt(attachment, head, trust)):
+            line, current = block.line_of(attachment.noun.index), word_of(tree, head, tree.text)
+            items.append(Doubt(line, current, round(confidence, 4), attachment))
+    return sorted(items, key=lambda item: -item.confidence)
 
 
-def _move(block: Block, tree: Sentence, item: Doubt) -> bool:
+def _move(block: Block, edit: Edit[Tree], item: Doubt) -> bool:
     assert item.attachment.head is not None
-    noun, head = item.attachment.noun.index, item.attachment.head.index
-    relation = new_relation(tree, noun, head)
-    if relation is None or strands_punctuation(tree, noun, head):
+    tree, noun, head = edit.result(), item.attachment.noun.index, item.attachment.head.index
+    relation = new_relation(edit, noun, head)
+    if (
+        relation is None
+        or is_below(head, noun, tree.heads)
+        or strands_punctuation(tree, noun, head)
+    ):
         return False
-    if (edges := moved_edges(block, tree, noun, head, relation)) is None:
+    edges = moved_edges(block, tree, noun, head, relation)
+    if edges is None or not edit.move(noun, head, relation):
         return False
     cells = block.words[noun]
     notes = (
@@ -104,7 +110,6 @@ def _move(block: Block, tree: Sentence, item: Doubt) -> bool:
         if note not in ("_", "") and note.partition("=")[0] not in _NOTES
     ]
     cells[HEAD], cells[DEPREL], cells[MISC] = str(head + 1), relation, "|".join([*kept, *notes])
-    tree.heads[noun], tree.relations[noun] = head, relation
     for word, graph in edges.items():
         block.words[word][DEPS] = graph
     for word in {noun, *edges}:

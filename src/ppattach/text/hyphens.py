@@ -70,4 +70,9 @@ def _ranks(profile: Profile) -> dict[str, int]:
     """The pack's words by frequency, read only when a text has a broken word."""
     if not (profile.folder / "pack").is_dir():
         return {}
-    return {word: rank for rank, word in enumerate(Pack(profile).record("words.json.gz"))}
+    return {
+        word: rank
+        for rank, word in enumerate(
+            Pack(profile.folder / "pack", profile.code).record("words.json.gz")
+        )
+    }

@@ -1,9 +1,9 @@
 """Lemmas, by the longest ending that the pack has a rule for."""
 
+from ppattach.packs.lexicon import Endings
+
 START = "^"  # a rule whose ending begins with this is for one whole word
 LONGEST = 40
-
-Endings = dict[str, tuple[int, str]]  # for one tag: how many letters to cut, and what to add
 
 
 def apply_rules(word: str, endings: Endings) -> str:

@@ -7,12 +7,12 @@ from itertools import pairwise
 import sentencex
 
 from ppattach.packs.profile import Profile
-from ppattach.records.sentence import MAX_SENTENCE_CHARACTERS
 
 # The splitter never cuts inside quotation marks and always cuts at a line break: hide both.
 _HIDDEN = re.compile('["“”«»\t\n\r\x0b\x0c\x85\u2028\u2029\ufeff\ud800-\udfff]')
 _NEXT = re.compile(r"""[)"”»'’]*\s+""")
 _ORDINAL = re.compile(r"(?:\d|\b[IVXL]+)\.$")
+MAX_SENTENCE_CHARACTERS = 2_000_000
 _SLICE = 20_000  # characters given to the splitter at once
 
 

@@ -1,22 +1,12 @@
-"""Trees, as the head of each word."""
-
-from collections.abc import Sequence
+"""From each word's likely heads to one tree for each sentence."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ppattach.records.sentence import ROOT
+from ppattach.records.parse import ROOT
+from ppattach.trees.walking import is_below
 
 Floats = NDArray[np.float32]
-
-
-def is_below(word: int, top: int, heads: Sequence[int]) -> bool:
-    """Whether `top` is the word itself or one of its ancestors."""
-    for _ in heads:
-        if word in (top, ROOT):
-            break
-        word = heads[word]
-    return word == top
 
 
 def best_trees(
@@ -26,12 +16,12 @@ def best_trees(
 
     The rows are the words of several trees of the given sizes. A root is its own head.
     """
-    firsts, heads = np.cumsum(sizes) - sizes, options[:, 0].copy()
-    offsets = np.repeat(firsts, sizes)
+    firsts, heads = sizes.cumsum() - sizes, options[:, 0].copy()
+    offsets = firsts.repeat(sizes)
     tops = heads + offsets
     for _ in range(int(sizes.max()).bit_length()):
         tops = tops[tops]
-    for tree in np.flatnonzero(np.logical_or.reduceat(tops != tops[offsets], firsts)):
+    for tree in np.logical_or.reduceat(tops != tops[offsets], firsts).nonzero()[0]:
         words = slice(firsts[tree], firsts[tree] + sizes[tree])
         heads[words] = _greedy_tree(options[words], chances[words], root_chances[words])
     return heads
@@ -49,18 +39,3 @@ def _greedy_tree(options: NDArray[np.int64], chances: Floats, root_chances: Floa
                     break
     heads[root] = root
     return heads
-
-
-def extents(heads: Sequence[int]) -> tuple[list[int], list[int]]:
-    """The first and the last word under each word."""
-    words = range(len(heads))
-    return _first_to_reach(words, heads), _first_to_reach(words[::-1], heads)
-
-
-def _first_to_reach(order: range, heads: Sequence[int]) -> list[int]:
-    reached = [ROOT] * len(heads)
-    for word in order:
-        above = word
-        while above != ROOT and reached[above] == ROOT:
-            reached[above], above = word, heads[above]
-    return reached

@@ -13,11 +13,14 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
+from ppattach.assembly import attachments
 from ppattach.errors import PpattachError, ServiceError
 from ppattach.evidence.phrases.query import Query
 from ppattach.methods.catalogue import NAMES
 from ppattach.normalise import fold
 from ppattach.records.attachment import Attachment
+from ppattach.records.batch import Batch
+from ppattach.records.phrases import Phrases
 from ppattach.render.arcs import arcs_svg
 from ppattach.render.escaping import printable
 from ppattach.resolver import Resolver
@@ -65,16 +68,14 @@ class Routes:
 
     def view(self, request: Text) -> Response:
         """The same records by sentence, each sentence with its drawing as SVG."""
-        records = (attachment.to_dict() for attachment in self._resolver(request)(request.text))
-        sentences = (
-            list(group) for _, group in groupby(records, key=lambda record: record["sentence"])
-        )
+        found = self._resolver(request)(request.text)
+        sentences = (list(group) for _, group in groupby(found, key=lambda a: a.offset))
         return _json(
             [
                 {
                     "svg": arcs_svg(group),
-                    "attachments": [_brief(r) for r in group],
-                    "text": group[0]["text"],
+                    "attachments": list(map(_brief, group)),
+                    "text": group[0].text,
                 }
                 for group in sentences
             ]
@@ -83,11 +84,11 @@ class Routes:
     def compare(self, request: Selection) -> Response:
         """Every method's record for one phrase, and example sentences if an index is loaded."""
         resolver = self._resolver(request)
-        questions = resolver.analyse(list(resolver.sentences(request.text)))
-        if request.phrase >= len(questions):
-            raise HTTPException(404, "the text has no such phrase")
-        question, methods = questions[request.phrase], self._offers[request.lang].methods
-        verdicts = {name: method.decide([question])[0] for name, method in methods.items()}
+        phrases, place = _sentence_of(resolver, request.text, request.phrase)
+        verdicts = {
+            name: attachments(method.decide(phrases))[0][place]
+            for name, method in self._offers[request.lang].methods.items()
+        }
         return _json(
             {"verdicts": verdicts, "examples": list(_examples(resolver, verdicts["structure"]))}
         )
@@ -119,10 +120,22 @@ def create_app(offers: dict[str, Offer], local: bool) -> FastAPI:
     return app
 
 
-def _brief(record: dict[str, Any]) -> dict[str, Any]:
-    return {
-        key: record[key] for key in ("marker", "noun", "phrase", "head", "confidence", "reason")
-    }
+def _sentence_of(resolver: Resolver, text: str, number: int) -> tuple[Phrases, int]:
+    """The phrases of the sentence that has this one, and its place among them.
+
+    They are decided together, as a phrase's words depend on where the others attach.
+    """
+    parse, phrases = resolver.find(Batch(resolver.sentences(text)))
+    if number >= len(phrases):
+        raise HTTPException(404, "the text has no such phrase")
+    sentence = phrases[number].sentence
+    place = sum(phrase.sentence == sentence for phrase in phrases[:number])
+    return resolver.find(Batch([parse.batch.sentences[sentence]])), place
+
+
+def _brief(attachment: Attachment) -> dict[str, Any]:
+    names = ("marker", "noun", "phrase", "head", "confidence", "method", "reason")
+    return {name: getattr(attachment, name) for name in names}
 
 
 def _examples(resolver: Resolver, attachment: Attachment) -> Iterator[dict[str, Any]]:
@@ -141,7 +154,7 @@ def _examples(resolver: Resolver, attachment: Attachment) -> Iterator[dict[str, 
 
 
 def _json(content: object) -> Response:
-    return Response(orjson.dumps(content), media_type="application/json")
+    return Response(orjson.dumps(content, default=list), media_type="application/json")
 
 
 def _refusal(_: Request, error: Exception) -> Response:

@@ -1,0 +1,35 @@
+"""What a fast pack knows of single words: their vectors and the rules for their lemmas."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ppattach.packs.pack import Pack
+from ppattach.packs.vocabulary import Vocabulary
+
+VECTOR_STEP = 0.36  # between the 16 levels of a stored value, in standard deviations
+
+Endings = dict[str, tuple[int, str]]  # for one tag: how many letters to cut, and what to add
+
+
+def dequantised(levels: NDArray[np.uint8]) -> NDArray[np.float32]:
+    return (levels.astype(np.float32) - np.float32(7.5)) * np.float32(VECTOR_STEP)
+
+
+class Lexicon:
+    def __init__(self, pack: Pack) -> None:
+        self.vocabulary = Vocabulary(pack.record("words.json.gz"))
+        self.endings: dict[str, Endings] = pack.record("lemmas.json.gz")
+        self._features = lru_cache(100_000)(self.vocabulary.features)
+        self._vectors = pack.array("vectors.npy")
+        self._embeddings = pack.array("embeddings.npy")
+        self._embedding_step: float = pack.record("network.json")["embedding_step"]
+
+    def inputs(self, forms: list[str]) -> NDArray[np.float32]:
+        """For each form, its fixed vector and then the sum of its learnt embeddings."""
+        rows = np.array(list(map(self._features, forms)))
+        packed = self._vectors[rows[:, 0]]  # each byte holds two values
+        fixed = dequantised(np.concatenate([packed >> 4, packed & 15], 1))
+        learnt = self._embeddings[rows[:, 1:]].sum(1, dtype=np.int16).astype(np.float32)
+        return np.concatenate([fixed, learnt * self._embedding_step], 1)

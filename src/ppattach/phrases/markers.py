@@ -1,0 +1,55 @@
+"""Which words are prepositions, alone or together, going by the profile."""
+
+from functools import lru_cache
+
+from ppattach.normalise import fold
+from ppattach.packs.profile import Profile
+from ppattach.records.parse import Analysis
+
+MAX_WORDS = 4  # of a marker, as the text has them
+
+
+def expanded(text: str, profile: Profile) -> tuple[str, ...]:
+    """The folded words, with contractions undone: ("de", "el") for "Del"."""
+    words = (profile.contractions.get(word, word) for word in fold(text).split())
+    return tuple(" ".join(words).split())
+
+
+def preposition(form: str, profile: Profile) -> str:
+    """The name that a word has as a marker: "de" for "Del"."""
+    return "".join(expanded(form, profile)[:1])
+
+
+class Markers:
+    def __init__(self, profile: Profile) -> None:
+        self.name = lru_cache(50_000)(lambda form: preposition(form, profile))
+        self._spelt = lru_cache(10_000)(lambda text: expanded(text, profile))
+        self.single = frozenset(marker for marker in profile.markers if " " not in marker)
+        several = [marker for marker in profile.markers if " " in marker]
+        self._several = {self._spelt(marker): marker for marker in several}
+        self._beginnings = {
+            words[:size] for words in self._several for size in range(1, len(words) + 1)
+        }
+        self.openers = frozenset(words[0] for words in self._several)
+        self._idioms = {self._spelt(idiom) for idiom in profile.not_phrases}
+        self._idiom_openers = {idiom[0] for idiom in self._idioms}
+
+    def longest(self, words: Analysis, first: int, end: int) -> tuple[int, str] | None:
+        """The last word and the name of the longest listed marker of several words from `first`."""
+        found, names = None, tuple[str, ...]()
+        for word in range(first, min(first + MAX_WORDS, end)):
+            parts = self._spelt(words.forms[word])
+            if marker := self._several.get(names + parts[:1]):
+                found = word, marker
+            if names + parts in self._beginnings:
+                names += parts
+            elif not names or words.tags[word] != "ADV":  # as in "due largely to"
+                break
+        return found
+
+    def opens_idiom(self, words: Analysis, first: int) -> bool:
+        """As "at" does in "at least", where it is no marker."""
+        if self.name(words.forms[first]) not in self._idiom_openers:
+            return False
+        following = self._spelt(" ".join(words.forms[first : first + MAX_WORDS]))
+        return any(following[: len(idiom)] == idiom for idiom in self._idioms)

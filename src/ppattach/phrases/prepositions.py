@@ -1,0 +1,126 @@
+"""Phrases in a language of prepositions."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ppattach.packs.profile import Profile
+from ppattach.phrases.markers import MAX_WORDS, Markers
+from ppattach.phrases.order import (
+    ARGUMENTS,
+    NOMINAL,
+    NOUNS,
+    VERBS,
+    WordOrder,
+    closest,
+    first_conjunct,
+)
+from ppattach.records.parse import Analysis, base
+from ppattach.records.phrases import Marked
+
+_MARKING = ("case", "mark")
+_OWN_RIGHT = ("obj", "nsubj")
+
+
+class _Marker(NamedTuple):
+    noun: int
+    name: str
+    first: int
+    last: int
+
+
+class Prepositions(WordOrder):
+    def __init__(self, profile: Profile, trusts_tags: bool) -> None:
+        """Unless it `trusts_tags`, a word that the profile does not list is no preposition."""
+        self._markers, self._trusts_tags = Markers(profile), trusts_tags
+
+    def rivals(self, words: Analysis, before: range, after: range) -> list[int | None]:
+        return [closest(words, before, VERBS), closest(words, before, NOUNS)]
+
+    def nearest(self, words: Analysis, before: range, after: range) -> int | None:
+        return closest(words, before, VERBS + NOUNS)
+
+    def nearest_noun(self, words: Analysis, before: range, after: range) -> int | None:
+        return closest(words, before, NOUNS)
+
+    def _marked(self, words: Analysis, extent: range) -> Iterator[Marked]:
+        found: dict[int, Marked] = {}
+        for noun, name, first, last in self._found(words, extent):
+            if noun in found:
+                continue
+            if leading := found.get(first_conjunct(words, noun)):
+                leader, anchor = leading.leader, leading.anchor
+            else:
+                leader = anchor = noun
+                while first <= words.heads[anchor] <= last:  # "debido" heads "a la lluvia"
+                    anchor = words.heads[anchor]
+            found[noun] = Marked(noun, name, first, last, leader, anchor)
+        return iter(found.values())
+
+    def _found(self, words: Analysis, extent: range) -> Iterator[_Marker]:
+        """A listed marker of several words comes first, whatever the parser made of its parts."""
+        name, openers, relations = self._markers.name, self._markers.openers, words.relations
+        free = extent.start
+        for word in extent:
+            marker = None
+            if word >= free and name(words.forms[word]) in openers:
+                marker = self._listed(words, word, extent)
+            if word >= free and relations[word] in _MARKING:
+                marker = marker or self._parsed(words, word)
+            if marker:
+                free = marker.last + 1
+                yield marker
+
+    def _listed(self, words: Analysis, first: int, extent: range) -> _Marker | None:
+        found = self._markers.longest(words, first, extent.stop)
+        if found is None or _stands_alone(words, first, extent):
+            return None
+        last, name = found
+        for word in range(last, first - 1, -1):
+            noun = words.heads[word]
+            if noun > last and words.relations[word] in _MARKING and _has_noun(words, word):
+                return _Marker(noun, name, first, last)
+        return None
+
+    def _parsed(self, words: Analysis, first: int) -> _Marker | None:
+        """The words that the parser has joined as one marker, up to their last preposition."""
+        noun = words.heads[first]
+        if noun < first or not _has_noun(words, first):
+            return None
+        end = first + 1
+        while end < min(first + MAX_WORDS, noun) and _continues(words, first, end):
+            end += 1
+        for last in range(end - 1, first - 1, -1):
+            if self._is_preposition(words, last):
+                parts = words.forms[first : last + 1]
+                if last > first and not all(part.isalpha() for part in parts):
+                    return None
+                return _Marker(noun, " ".join(map(self._markers.name, parts)), first, last)
+        return None
+
+    def _is_preposition(self, words: Analysis, word: int) -> bool:
+        form = words.forms[word]
+        is_tagged = self._trusts_tags and words.tags[word] == "ADP" and form[0].isalpha()
+        is_known = is_tagged or self._markers.name(form) in self._markers.single
+        return is_known and not self._markers.opens_idiom(words, word)
+
+
+def _has_noun(words: Analysis, word: int) -> bool:
+    """Tags and relations are predicted apart, so either can vouch for the phrase."""
+    noun = words.heads[word]
+    if words.relations[word] == "case":
+        return words.tags[noun] not in ("VERB", "AUX") or base(words.relations[noun]) in ARGUMENTS
+    return words.tags[noun] in NOMINAL
+
+
+def _continues(words: Analysis, first: int, word: int) -> bool:
+    if words.relations[word] == "fixed":
+        return first <= words.heads[word] < word
+    return words.relations[word] == "case" and words.heads[word] == words.heads[first]
+
+
+def _stands_alone(words: Analysis, word: int, extent: range) -> bool:
+    """In "dio las gracias a Juan" and "the rent is due to the owner" the word is no marker."""
+    dependents = (w for w in range(extent.start, word) if words.heads[w] == word)
+    return words.relations[word] in _OWN_RIGHT or any(
+        base(words.relations[w]) in ("det", "cop", "aux", "nsubj") for w in dependents
+    )

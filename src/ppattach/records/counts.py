@@ -1,0 +1,48 @@
+"""The counts behind a decision."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+# A head, a marker and a noun; the counts of all three, of the first two and of the head alone; the
+# source and its cutoff. The marker is None where the source never counted it.
+Tally = tuple[str, str | None, str, int, int, int, str, int]
+
+
+@dataclass
+class Count:
+    """A real count from a source. With a `cutoff`, 0 means "rarer than that"."""
+
+    query: str
+    count: int
+    source: str
+    kind: str  # "phrase", "parsed", "single-verb", "co-occurrence" or "english"
+    cutoff: int = 0
+
+
+class Tallies(Sequence[Count]):
+    """Reads as a list of counts, which are built only if someone looks: most callers never do."""
+
+    __slots__ = ("_tallies",)
+
+    def __init__(self, tallies: tuple[Tally, ...]) -> None:
+        self._tallies = tallies
+
+    def __iter__(self) -> Iterator[Count]:
+        for head, marker, noun, triples, pairs, heads, source, cutoff in self._tallies:
+            if marker is not None:
+                yield Count(f"{head} {marker} {noun}", triples, source, "parsed", cutoff)
+                yield Count(f"{head} {marker} *", pairs, source, "parsed", cutoff)
+            yield Count(head, heads, source, "parsed", cutoff)
+
+    def __len__(self) -> int:
+        return sum(1 if tally[1] is None else 3 for tally in self._tallies)
+
+    def __getitem__(self, place: Any) -> Any:
+        return list(self)[place]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return repr(list(self))
