@@ -16,7 +16,8 @@ from benchmarks.common import print_table
 from ppattach.evaluation.trial import Trial
 from ppattach.evidence.index import Index
 from ppattach.evidence.phrases.query import Query
-from ppattach.indexing.build import Options, build_index
+from ppattach.indexing.build import build_index
+from ppattach.indexing.options import Options
 from ppattach.io.files import read_lines
 from ppattach.packs.manifest import read_manifest
 from ppattach.packs.profile import load_profile
@@ -41,7 +42,9 @@ def index(code: str, step: int, folder: Path) -> tuple[Path, int]:
         with text.open("w", encoding="utf-8") as stream:
             for corpus in corpora(code):
                 stream.writelines(islice(read_lines(corpus), 0, None, step))
-        build_index([text], code, target, Options(layout=Layout.LINES, phrases_only=True))
+        build_index(
+            [text], code, target, Options(layout=Layout.LINES, replace=True, phrases_only=True)
+        )
     return target, read_manifest(target, "index", code)["words"]
 
 

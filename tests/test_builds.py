@@ -7,12 +7,15 @@ import resource
 import signal
 import subprocess
 import time
+from functools import partial
 
 import psutil
 import pytest
 from distributed import LocalCluster
 from filelock import FileLock
 from samples import COMMAND, SPANISH
+
+from ppattach.evidence.parts import seal
 
 PHRASES = ["de", "en la plaza", "camión NEAR velocidad", "zeta"]
 SMALL = ("--shard-words", 4000)
@@ -50,9 +53,11 @@ def parts(folder):
     }
 
 
-def start(corpus, folder, workers, **options):
+def start(corpus, folder, workers, *flags, **options):
     command = [*COMMAND, "index", corpus, "-l", "es", "-o", folder, *SMALL, "--workers", workers]
-    return subprocess.Popen(list(map(str, command)), stderr=subprocess.PIPE, text=True, **options)
+    return subprocess.Popen(
+        [*map(str, command), *flags], stderr=subprocess.PIPE, text=True, **options
+    )
 
 
 def wait_for_parts(process, folder):
@@ -83,8 +88,12 @@ def test_a_killed_build_goes_on_where_it_stopped(run, index, contents, corpus, e
         process.kill()
     assert "not a finished index" in run("count", "de", "-l", "es", "-e", folder).refusal()
     # A mark left in a finished piece shows in the end only if that piece is not made again.
-    report = folder / "parts" / next(iter(parts(folder))) / "report.json"
-    report.write_text(json.dumps(json.loads(report.read_text()) | {"skipped": 7}))
+    sound, damaged = (folder / "parts" / name for name in list(parts(folder))[:2])
+    for piece in (sound, damaged):
+        report = piece / "report.json"
+        report.write_text(json.dumps(json.loads(report.read_text()) | {"skipped": 7}))
+    (sound / "checksums.json").unlink()
+    seal(sound)
     assert contents(index(corpus, *SMALL)) == expected
     assert json.loads((folder / "index.json").read_text())["skipped"] == 7
 
@@ -109,18 +118,29 @@ def test_a_full_disk_harms_no_index(index, contents, corpus, expected, write):
         corpus,
         folder,
         1,
+        "--replace",
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (15_000, 15_000)),
     ) as process:
         assert process.stderr.read().count("free space") == 1
     assert contents(folder) == before
-    assert contents(index(corpus, *SMALL)) == expected
+    assert contents(index(corpus, *SMALL, "--replace")) == expected
+
+
+def test_a_full_disk_under_dedupe(write, tmp_path):
+    corpus = write("c.txt", "".join(f"Tiene {n} años.\n" for n in range(3000)))
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (15_000, 15_000))
+    flags = ("--dedupe", "--phrases-only")
+    with start(corpus, tmp_path / "index", 1, *flags, preexec_fn=limit) as process:
+        [message] = process.stderr.readlines()
+    assert "lines.sqlite" in message
+    assert "free space" in message
 
 
 def test_changed_input_is_noticed_and_the_rest_is_kept(index, counts, corpus):
     before, times = parts(index(corpus, *SMALL, "--phrases-only")), corpus.stat()
     corpus.write_bytes(corpus.read_bytes().replace(b"699 a\xc3\xb1os", b"699 zeta "))
     os.utime(corpus, ns=(times.st_atime_ns, times.st_mtime_ns))
-    folder = index(corpus, *SMALL, "--phrases-only")
+    folder = index(corpus, *SMALL, "--phrases-only", "--replace")
     assert counts(folder, "zeta") == [1]
     assert len(before.items() & parts(folder).items()) == len(before) - 2  # a shard, and the totals
 

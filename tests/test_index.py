@@ -19,6 +19,8 @@ from samples import SAVINGS, conllu
 from xopen import xopen
 
 import ppattach
+from ppattach.evidence.index import Index
+from ppattach.packs.profile import load_profile
 
 LINES = ["El camión sale del puerto.", "Veo el camión, con luces. El camión frena."]
 TEXT = "\n".join(LINES) + "\n"
@@ -73,7 +75,7 @@ def brute_force(sentences, terms, window):
 )
 def test_counts_equal_brute_force(run, index, write, sentences, queries, window, shard_words):
     corpus = write("c.txt", "\n".join(map(" ".join, sentences)))
-    folder = index(corpus, "--phrases-only", "--lines", "--shard-words", shard_words)
+    folder = index(corpus, "--phrases-only", "--lines", "--replace", "--shard-words", shard_words)
     phrases = [" NEAR ".join(map(" ".join, terms)) for terms in queries]
     records = run(
         "count", *phrases, "-l", "es", "-e", folder, "--window", window, "-f", "jsonl"
@@ -180,7 +182,9 @@ def test_corpora_as_they_are_saved(index, counts, write, name, text, saving):
 def test_wrapped(index, counts, write):
     corpus = write("c.txt", "Veo el\r\ncamión\r\n\r\nrojo.")
     assert counts(index(corpus, "--phrases-only", "--lines"), "el camión") == [0]
-    assert counts(index(corpus, "--phrases-only", "--wrapped"), "el camión", "camión rojo") == [
+    assert counts(
+        index(corpus, "--phrases-only", "--wrapped", name="b"), "el camión", "camión rojo"
+    ) == [
         1,
         0,
     ]
@@ -267,7 +271,15 @@ def test_a_refused_corpus_harms_nothing(run, index, counts, write, content, mess
     assert (
         message
         in run(
-            "index", write("bad.txt", content), "-l", "es", "-o", folder, "--workers", 1
+            "index",
+            write("bad.txt", content),
+            "--replace",
+            "-l",
+            "es",
+            "-o",
+            folder,
+            "--workers",
+            1,
         ).refusal()
     )
     assert counts(folder, *PHRASES) == COUNTS
@@ -287,7 +299,7 @@ def test_unusable_indexes(run, index, counts, write):
     count, manifest = ("count", "a", "-e", folder, "-l"), (folder / "index.json").read_text()
     assert "for language 'es'" in run(*count, "en").refusal()
     assert "--phrases-only" in run("attach", "-l", "es", "-m", "mono1", "-e", folder).refusal()
-    (folder / "index.json").write_text(manifest.replace('"format": 1', '"format": 2'))
+    (folder / "index.json").write_text(manifest.replace('"format": 2', '"format": 3'))
     assert "upgrade" in run(*count, "es").refusal()
     (folder / "index.json").write_text(manifest)
     next(folder.rglob("tokens.npy")).write_bytes(b"short")
@@ -302,6 +314,8 @@ def test_an_index_cannot_hold_a_pickle(run, index, write):
         json.loads((folder / "index.json").read_text()),
     )
     numpy.save(file, numpy.array([print], object))
+    del manifest["checksum"], manifest["files"][f"parts/{file.parent.name}/checksums.json"]
+    (file.parent / "checksums.json").unlink()
     manifest["files"][file.relative_to(folder).as_posix()] = file.stat().st_size
     (folder / "index.json").write_text(json.dumps(manifest))
     assert "damaged" in run("count", "a", "-e", folder, "-l", "es").refusal()
@@ -316,3 +330,11 @@ def test_an_index_of_format_1_still_opens(run, index, counts, write, tmp_path):
     [found] = ppattach.load("es", method="mono2", evidence=folder)("Sale del puerto.")
     assert [count.count for count in found.candidates[0].evidence] == [1, 1]
     assert counts(index(write("more.txt", "El camión para."), "--add"), "el camión") == [4]
+
+
+def test_an_index_of_format_2_still_opens(counts):
+    folder = Path(__file__).parent / "fixtures" / "index-format-2"
+    assert counts(folder, *PHRASES) == COUNTS
+    table = Index(folder, load_profile("es")).relations().table
+    assert "V de" in table.links
+    assert table.counts.sum() > 0

@@ -2,14 +2,16 @@
 
 import random
 import re
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from samples import SAVINGS, conllu
+from samples import COMMAND, SAVINGS, conllu
 
 WRONG = (
     "She/she/PRON/2/nsubj/_/2:nsubj put/put/VERB/0/root/_/0:root the/the/DET/4/det/_/4:det "
@@ -139,3 +141,21 @@ def test_check_lists_doubts_and_changes_nothing(run, write):
     assert (record["line"], record["current"]["text"], record["head"]["text"]) == (8, "keys", "put")
     assert '"put into *"' in run("repair", file, "-l", "en", "--check").out
     assert file.read_text() == FILE
+
+
+def test_empty_input_leaves_the_output_as_it_was(run, write):
+    file = write("a.conllu", FILE)
+    assert "no sentences" in run("repair", "-", "-l", "en", "-o", file, stdin=b"\n").refusal()
+    assert file.read_text() == FILE
+
+
+def test_a_terminated_run_leaves_no_draft(write, tmp_path):
+    file = write("a.conllu", FILE)
+    command = [*COMMAND, "repair", "-", "-l", "en", "-o", file]
+    with subprocess.Popen(command, stdin=subprocess.PIPE) as process:
+        while not list(tmp_path.glob(".*")):
+            assert process.poll() is None
+            time.sleep(0.01)
+        process.terminate()
+        assert process.wait() == -signal.SIGTERM
+    assert list(tmp_path.iterdir()) == [file]

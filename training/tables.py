@@ -10,7 +10,8 @@ import numpy as np
 from ppattach.evidence.index import PHRASES, RELATIONS, Index
 from ppattach.evidence.relations.table import PARSED, SINGLE
 from ppattach.evidence.triples import ANY, Triples, ids_of, keys_of
-from ppattach.indexing.build import Options, build_index
+from ppattach.indexing.build import build_index
+from ppattach.indexing.options import Options
 from ppattach.io.files import read_lines
 from ppattach.packs.profile import load_profile
 from ppattach.text.blocks import Layout
@@ -48,7 +49,11 @@ def _index(code: str, name: str, texts: list[Path], phrases_only: bool) -> None:
             code,
             folder,
             Options(
-                layout=Layout.LINES, phrases_only=phrases_only, counts_only=True, workers=workers
+                layout=Layout.LINES,
+                replace=True,
+                phrases_only=phrases_only,
+                counts_only=True,
+                workers=workers,
             ),
         )
         logging.info("%s: %s of %d words", code, name, report.words)
@@ -57,7 +62,7 @@ def _index(code: str, name: str, texts: list[Path], phrases_only: bool) -> None:
 def pack_tables(code: str) -> None:
     recipe = RECIPES[code]
     phrases, relations = (
-        Triples.load(Index(work_folder(code) / f"{name}-index", load_profile(code)).totals / name)
+        Index(work_folder(code) / f"{name}-index", load_profile(code)).table(name)
         for name in (PHRASES, RELATIONS)
     )
     _pack(phrases, phrases.counts[:, 0] >= recipe.phrase_cutoff, pack_folder(code) / "phrases.npz")

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
@@ -54,6 +55,8 @@ def in_order(
 
 
 def process_pool(workers: int) -> ProcessPoolExecutor:
+    if sys.platform == "win32":
+        workers = min(workers, 61)  # the most that a pool can wait for there
     # Spawned, not forked: a fork would inherit the index's lock and onnxruntime's state.
     return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent)
 

@@ -37,6 +37,9 @@ def index(
     ] = False,
     dedupe: Annotated[bool, Option("--dedupe", help="Count a repeated line once.")] = False,
     add: Annotated[bool, Option("--add", help="Extend the index that is there.")] = False,
+    replace: Annotated[
+        bool, Option("--replace", help="Build in place of the index that is there.")
+    ] = False,
     workers: Annotated[
         int | None, Option(min=1, help="Local processes. Default: one for each core.")
     ] = None,
@@ -48,8 +51,11 @@ def index(
     ] = SHARD_WORDS,
 ) -> None:
     """Count the phrases and relations of a corpus. A stopped build goes on when run again."""
-    from ppattach.indexing.build import Options, build_index
+    from ppattach.indexing.build import build_index
+    from ppattach.indexing.options import Options
 
+    if add and replace:
+        raise PpattachError("give --add or --replace, not both")
     if workers and scheduler:
         raise PpattachError("give --workers or --scheduler, not both")
     settings = Options(
@@ -59,6 +65,7 @@ def index(
         counts_only=counts_only,
         dedupe=dedupe,
         add=add,
+        replace=replace,
         shard_words=shard_words,
         workers=workers,
         scheduler=scheduler,

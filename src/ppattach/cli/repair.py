@@ -72,6 +72,10 @@ def _rewrite(blocks: Iterable[tuple[Block, int]], output: Path | None) -> None:
             (stream.write if stream else write)("".join(block.lines))
             words, moves = words + len(block.words), moves + moved
             bar("words", words, None)
+        if output and not words and output.exists() and output.stat().st_size:
+            raise PpattachError(
+                f"the input has no sentences, so {output} is left as it was; check it"
+            )
     logging.getLogger("ppattach").info("%s", f"phrases moved: {moves:,}, in {words:,} words")
 
 

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from ppattach.evidence.parts import Part
 from ppattach.evidence.phrases.query import CountSource, Query
 from ppattach.evidence.phrases.shard import Shard, word_hashes
-from ppattach.evidence.phrases.short import PhraseTable
+from ppattach.evidence.phrases.short import PhraseTable, middles_in
 from ppattach.evidence.relations.table import RelationCounts
 from ppattach.evidence.triples import Ints, Triples
 from ppattach.packs.manifest import damaged, read_manifest
@@ -27,30 +28,39 @@ class Index:
         try:
             self.shards = [self._part(name) for name in self.manifest["shards"]]
             self.totals = self._part(self.manifest["totals"])
+            self.seen = self._part(self.manifest["seen"]) if self.manifest["seen"] else None
             self.words = CountedWords(profile, self.manifest.get("counted"))
         except (KeyError, TypeError, AttributeError):
             raise damaged(folder, "index", "index.json is malformed") from None
 
     def phrases(self) -> CountSource:
-        if f"{PARTS}/{self.totals.name}/{PHRASES}/keys.bin" in self.manifest["files"]:
-            return PhraseTable(self._table(PHRASES), self.name, self.words)
+        if f"{PARTS}/{self.totals.folder.name}/{PHRASES}/keys.bin" in self.manifest["files"]:
+            return PhraseTable(self.table(PHRASES), self.name, self.words)
         return PhraseIndex(self.shards, self.name, self.words)
 
     def relations(self) -> RelationCounts | None:
-        if f"{PARTS}/{self.totals.name}/{RELATIONS}/keys.bin" in self.manifest["files"]:
-            return RelationCounts(self._table(RELATIONS), self.name)
+        if f"{PARTS}/{self.totals.folder.name}/{RELATIONS}/keys.bin" in self.manifest["files"]:
+            return RelationCounts(self.table(RELATIONS), self.name)
         return None
 
-    def _table(self, name: str) -> Triples:
+    def parts(self) -> list[Part]:
+        parts = (*self.shards, self.totals, self.seen)
+        return list({part.folder: part for part in parts if part}.values())
+
+    def middles(self) -> list[str]:
+        """What the short phrases of an index without text may have between their two words."""
+        return middles_in(self.table(PHRASES))
+
+    def table(self, name: str) -> Triples:
         try:
-            return Triples.load(self.totals / name)
+            return Triples.load(self.totals, name)
         except (ValueError, KeyError, TypeError):
             raise damaged(self.folder, "index", f"its table of {name} is malformed") from None
 
-    def _part(self, name: str) -> Path:
+    def _part(self, name: str) -> Part:
         if not name.isalnum():  # so that it cannot lead out of the folder
             raise TypeError(name)
-        return self.folder / PARTS / name
+        return Part(self.folder / PARTS / name)
 
 
 class PhraseIndex(CountSource):
@@ -59,8 +69,8 @@ class PhraseIndex(CountSource):
     max_terms = 3
     keeps_text = True
 
-    def __init__(self, shards: list[Path], name: str, words: CountedWords) -> None:
-        self._folders, self.name, self._words = shards, name, words
+    def __init__(self, shards: list[Part], name: str, words: CountedWords) -> None:
+        self._parts, self.name, self._words = shards, name, words
 
     def counts(self, queries: Sequence[Query]) -> list[int]:
         exact = [index for index, query in enumerate(queries) if len(query.terms) == 1]
@@ -87,14 +97,7 @@ class PhraseIndex(CountSource):
 
     def _shards(self) -> Iterator[Shard]:
         # Opened for each batch: a large index has more files than a process may hold open.
-        for folder in self._folders:
-            try:
-                shard = Shard(folder)
-            except (OSError, ValueError):
-                raise damaged(
-                    folder.parent.parent, "index", f"shard {folder.name} does not open"
-                ) from None
-            yield shard
+        return map(Shard, self._parts)
 
 
 def _as_arrays(phrases: list[list[str]]) -> tuple[Ints, Ints, Ints]:

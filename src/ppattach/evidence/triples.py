@@ -1,7 +1,7 @@
 """Counts of (head, link, noun) triples, as sorted keys that a whole batch can be looked up in."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import repeat
 from pathlib import Path
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ppattach.errors import PpattachError
+from ppattach.evidence.parts import Checked, Part
 
 Ints = NDArray[np.int64]
 ANY = 0  # the id of "", which stands for the sum over every word
@@ -37,9 +38,37 @@ class Triples:
     """`words` and `links` are sorted, so ids keep their order when two tables are merged."""
 
     def __init__(
-        self, words: list[str], links: list[str], keys: Ints, counts: NDArray[Any]
+        self,
+        words: list[str],
+        links: list[str],
+        keys: Ints | Checked,
+        counts: NDArray[Any] | Checked,
     ) -> None:
-        self.words, self.links, self.keys, self.counts = words, links, keys, counts
+        self.words, self.links = words, links
+        self._keys = keys if isinstance(keys, Checked) else Checked(keys)
+        self._counts = counts if isinstance(counts, Checked) else Checked(counts)
+
+    @property
+    def keys(self) -> Ints:
+        """All of them. Of an index's table, this verifies the whole file: prefer `rows`."""
+        return self._keys.between()
+
+    @property
+    def counts(self) -> NDArray[Any]:
+        return self._counts.between()
+
+    def rows(self, low: int, high: int) -> tuple[Ints, NDArray[Any]]:
+        """The keys from `low` up to `high`, and their counts."""
+        start, stop = self._keys.search(np.array([low, high]))
+        return self._keys.between(start, stop), self._counts.between(start, stop)
+
+    def without(self, links: Collection[str]) -> "Triples":
+        if not links:
+            return self
+        kept = [link for link in self.links if link not in links]
+        heads, old_links, nouns = ids_of(self.keys)
+        keys = keys_of(heads, _places(self.links, _numbered(kept))[old_links], nouns)
+        return Triples(self.words, kept, keys[keys >= 0], self.counts[keys >= 0])
 
     @classmethod
     def tally(
@@ -71,13 +100,14 @@ class Triples:
     def lookup(self, column: int, heads: ArrayLike, links: ArrayLike, nouns: ArrayLike) -> Ints:
         """One kind of count for each triple."""
         keys = keys_of(heads, links, nouns)
-        if not len(self.keys):
+        if not len(self._keys):
             return np.zeros_like(keys)
         flat = keys.ravel()
         order = flat.argsort()  # sorted, the searches share their cache lines
         places = np.empty_like(order)
-        places[order] = self.keys[:-1].searchsorted(flat[order])
-        found: Ints = self.counts[places, column].astype(np.int64) * (self.keys[places] == flat)
+        places[order] = np.minimum(self._keys.search(flat[order]), len(self._keys) - 1)
+        counts = self._counts[places][:, column].astype(np.int64)
+        found: Ints = counts * (self._keys[places] == flat)
         return found.reshape(keys.shape)
 
     def save(self, folder: Path) -> None:
@@ -86,12 +116,11 @@ class Triples:
         (folder / "counts.bin").write_bytes(self.counts.astype("<i8").tobytes())
 
     @classmethod
-    def load(cls, folder: Path) -> "Triples":
-        names = _load_names(folder)
-        keys, counts = (_mapped(folder / name) for name in ("keys.bin", "counts.bin"))
-        return cls(
-            names["words"], names["links"], keys, counts.reshape(len(keys), names["columns"])
-        )
+    def load(cls, part: Part, name: str) -> "Triples":
+        names = json.loads(part.read(f"{name}/names.json"))
+        keys = part.numbers(f"{name}/keys.bin")
+        counts = part.numbers(f"{name}/counts.bin", names["columns"])
+        return cls(names["words"], names["links"], keys, counts)
 
     @classmethod
     def load_packed(cls, path: Path) -> "Triples":
@@ -183,10 +212,6 @@ def _numbered(names: list[str]) -> dict[str, int]:
 
 def _places(names: Iterable[str], ids: dict[str, int]) -> Ints:
     return np.fromiter(map(ids.get, names, repeat(UNKNOWN)), np.int64)
-
-
-def _mapped(path: Path) -> Ints:
-    return np.asarray(np.memmap(path, "<i8", "r")) if path.stat().st_size else np.zeros(0, np.int64)
 
 
 def _save_names(folder: Path, words: list[str], links: list[str], columns: int) -> None:

@@ -1,52 +1,38 @@
 """One build: pieces, then shards, then the totals, and last of all the manifest."""
 
 import hashlib
-import json
-import shutil
+import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, nullcontext
-from dataclasses import dataclass, field
+from contextlib import nullcontext, suppress
 from pathlib import Path
-from typing import Any
 from uuid import uuid4
 
 from ppattach.errors import PpattachError
-from ppattach.evidence.index import PARTS, SHARD_WORDS, Index
+from ppattach.evidence.index import PARTS
+from ppattach.evidence.parts import Part, seal
+from ppattach.evidence.phrases.short import middles
+from ppattach.indexing import existing
 from ppattach.indexing.executors import Runner, runner
 from ppattach.indexing.folder import claimed, discard, sweep
-from ppattach.indexing.intake import SeenLines, as_sentences, intake, new_files
+from ppattach.indexing.inputs import Inputs, edited
+from ppattach.indexing.intake import as_sentences, intake, seen_lines
 from ppattach.indexing.jobs import Count, Join
+from ppattach.indexing.options import Options
 from ppattach.indexing.piece import Recipe
 from ppattach.indexing.report import Report
 from ppattach.io.documents import Item, find_files
 from ppattach.io.prose import PART
-from ppattach.io.reading import BadDocument, Reading
+from ppattach.io.reading import BadDocument
 from ppattach.io.treebanks import Annotated
 from ppattach.packs.manifest import write_manifest
-from ppattach.packs.profile import Profile, built_in, load_profile
+from ppattach.packs.profile import Profile, load_profile
 from ppattach.streams import batched
-from ppattach.text.blocks import Layout
 from ppattach.text.counted import CountedWords
 from ppattach.text.reader import Reader
 from ppattach.version import VERSION
 
 FAN_IN = 16  # pieces in a shard, and tables in one merge
 _CHARACTERS_PER_WORD = 6
-_SEEN = "lines.sqlite"
-
-
-@dataclass(frozen=True)
-class Options:
-    reading: Reading = field(default_factory=Reading)
-    layout: Layout = Layout.AUTO
-    phrases_only: bool = False
-    counts_only: bool = False
-    dedupe: bool = False
-    add: bool = False
-    shard_words: int = SHARD_WORDS
-    workers: int | None = None
-    scheduler: str | None = None
-
 
 Progress = Callable[[str, int, int | None], None]  # a stage, its steps done, and their total
 
@@ -61,70 +47,86 @@ def build_index(
     profile = load_profile(language)
     files = find_files(corpus, options.reading, outside=folder)
     with claimed(folder), runner(options.workers, options.scheduler) as run:
-        return _Build(folder.resolve(), profile, language, options, run, progress).make(files)
+        if not (options.add or options.replace):
+            existing.refuse_another_build(folder, files, profile, options)
+        return _Build(folder.resolve(), profile, options, run, progress).make(files)
 
 
 class _Build:
     def __init__(
-        self,
-        folder: Path,
-        profile: Profile,
-        language: str,
-        options: Options,
-        run: Runner,
-        progress: Progress,
+        self, folder: Path, profile: Profile, options: Options, run: Runner, progress: Progress
     ) -> None:
-        self.folder, self.profile, self.options, self.run, self.progress = (
-            folder,
-            profile,
-            options,
-            run,
-            progress,
-        )
-        language = (
-            language.lower() if language.lower() in built_in() else str(Path(language).resolve())
-        )
-        self.settings = {
-            name: getattr(options, name) for name in ("phrases_only", "counts_only", "dedupe")
-        }
-        self.old = self._extended() if options.add else {"shards": [], "inputs": [], "seen": None}
-        counted = CountedWords(profile, self.old.get("counted")).lists
+        self.folder, self.profile, self.options = folder, profile, options
+        self.run, self.progress = run, progress
+        self.old = existing.extended(folder, profile, options) if options.add else None
+        self.old_shards = [part.folder for part in self.old.shards] if self.old else []
+        self.inputs = Inputs(self.old.manifest if self.old else {}, options.reading)
         self.piece_size = max(options.shard_words * _CHARACTERS_PER_WORD // FAN_IN, 1)
-        # The workers find the sentences, unless they are needed here first.
-        layout = None if options.dedupe or self.piece_size < PART else options.layout
-        self.recipe = Recipe(
-            language, not options.phrases_only, not options.counts_only, counted, layout
-        )
-        self.sizes = self._finished_sizes()
-        # Parts made by another release, pack or profile would give other counts.
-        files = [
-            profile.path,
-            *([] if options.phrases_only else profile.folder.glob("pack/pack.json")),
-        ]
-        makers = (file.read_bytes() for file in files)
-        self.salt = repr((VERSION, *makers, self.recipe[1:]))
+        self.recipe = self._recipe()
+        self.makers = {} if options.phrases_only else existing.makers(profile)
+        # Parts made by another release, model or profile would give other counts.
+        self.salt = repr((VERSION, profile.path.read_bytes(), self.makers, self.recipe[1:]))
 
     def make(self, files: list[Path]) -> Report:
-        inputs = new_files(files, self.old["inputs"])
-        seen = self._seen_lines()
-        with closing(SeenLines(seen / _SEEN)) if seen else nullcontext() as lines:
-            items = intake(inputs, self.options.reading)
+        seen = self._part(uuid4().hex) if self.options.dedupe else None
+        with (
+            seen_lines(seen, self.old.seen if self.old else None)
+            if seen
+            else nullcontext() as lines
+        ):
+            items = self._new_items(files)
             if self.recipe.layout is None:
                 items = as_sentences(items, Reader(self.profile), self.options.layout, lines)
             joins = self._count(items)
         self._join("sorting", joins, consume=True)
-        shards = [self._part(name) for name in self.old["shards"]] + [join.folder for join in joins]
-        report = Report.total(Report.load(shard) for shard in shards)
-        if not report.words:
-            raise PpattachError(
-                report.problems[0]
-                if report.problems
-                else "the corpus is empty; give files with text in them"
-            )
-        self._publish(
-            shards, self._totals(shards), seen, [*self.old["inputs"], *inputs.values()], report
-        )
+        added = Report.total(Report.load(join.folder) for join in joins)
+        if not added.words and added.problems:
+            raise PpattachError(added.problems[0])
+        if not added.words and not self.old:
+            raise PpattachError("the corpus is empty; give files with text in them")
+        shards = self.old_shards + [join.folder for join in joins]
+        report = Report.total(map(Report.load, shards))
+        self._publish(shards, self._totals(shards), seen, report)
         return report
+
+    def _recipe(self) -> Recipe:
+        """Added text is counted by the old index's lists, or new entries would be partial."""
+        profile, options, old = self.profile, self.options, self.old
+        markers = between = None
+        if not options.phrases_only:
+            markers = existing.counted_markers(profile, old.manifest if old else None)
+        if options.counts_only:
+            between = old.middles() if old else sorted(middles(profile))
+        # The workers find the sentences, unless they are needed here first.
+        splits_here = options.dedupe or self.piece_size < PART
+        return Recipe(
+            language=profile.code if profile.is_built_in else str(profile.path.resolve()),
+            markers=markers,
+            middles=between,
+            counted=(old.words if old else CountedWords(profile)).lists,
+            layout=None if splits_here else options.layout,
+        )
+
+    def _new_items(self, files: list[Path]) -> Iterator[Item]:
+        """What the files hold, less what the old index has counted."""
+        held = {file: self._held(file) if self.old else 0 for file in files}
+        for file, characters in held.items():
+            if characters is not None:
+                yield from self.inputs.noting(file, intake(file, self.options.reading), characters)
+
+    def _held(self, file: Path) -> int | None:
+        """How many of the file's characters the old index holds; None for all."""
+        overlap, logger = self.inputs.overlap(file), logging.getLogger("ppattach")
+        if overlap.is_edited:
+            raise edited(file)
+        if overlap.is_whole:
+            logger.warning("%s is in the index already, and is left out", file)
+            return None
+        if overlap.characters:
+            logger.warning(
+                "%s: its start is in the index already, and only the rest is added", file
+            )
+        return overlap.characters
 
     def _count(self, items: Iterable[Item]) -> list[Join]:
         """Count the pieces that are not on disk yet, and return the join of each shard."""
@@ -132,17 +134,17 @@ class _Build:
 
         def jobs() -> Iterator[Count]:
             for group in batched(batched(items, _size, self.piece_size), lambda _: 1, FAN_IN):
-                start = len(self.old["shards"]) + len(joins)
+                start = len(self.old_shards) + len(joins)
                 pieces = [
                     self._named(start, place, *map(_content, piece))
                     for place, piece in enumerate(group)
                 ]
                 joins.append(Join(self._named(*(piece.name for piece in pieces)), pieces))
-                if not self._is_done(joins[-1].folder):
+                if not _is_done(joins[-1].folder):
                     yield from (
                         Count(f, self.recipe, piece)
                         for f, piece in zip(pieces, group, strict=True)
-                        if not f.exists()
+                        if not _is_done(f)
                     )
 
         words = 0
@@ -152,7 +154,7 @@ class _Build:
         return joins
 
     def _join(self, stage: str, joins: list[Join], consume: bool) -> None:
-        missing = {join.folder: join for join in joins if not self._is_done(join.folder)}
+        missing = {join.folder: join for join in joins if not _is_done(join.folder)}
         for done, folder in enumerate(self.run(missing.values()), 1):
             for part in missing[folder].parts if consume else ():
                 discard(part)
@@ -169,64 +171,30 @@ class _Build:
             parts = [join.folder for join in joins]
         return parts[0]
 
-    def _publish(
-        self, shards: list[Path], totals: Path, seen: Path | None, inputs: list[str], report: Report
-    ) -> None:
+    def _publish(self, shards: list[Path], totals: Path, seen: Path | None, report: Report) -> None:
         if self.options.counts_only:
             shards = [totals]  # nothing in them is needed again, not even to add more text
+        if seen:
+            seal(seen)
         kept = {*shards, totals, *([seen] if seen else [])}
         files = [file for part in kept for file in part.rglob("*") if file.is_file()]
-        parts = {
+        fields = {
+            "language": self.profile.code,
+            **self.options.settings,
+            "layout": self.options.layout.value,
+            "words": report.words,
+            "sentences": report.sentences,
+            "skipped": report.skipped,
             "shards": [shard.name for shard in shards],
             "totals": totals.name,
             "seen": seen and seen.name,
+            "makers": self.makers,
+            "markers": self.recipe.markers,
             "counted": self.recipe.counted,
+            **self.inputs.fields(),
         }
-        sizes = {"words": report.words, "sentences": report.sentences, "skipped": report.skipped}
-        write_manifest(
-            self.folder,
-            "index",
-            files,
-            {"language": self.profile.code, **self.settings, **sizes, **parts, "inputs": inputs},
-        )
+        write_manifest(self.folder, "index", files, fields)
         sweep(self.folder, {part.name for part in kept})
-
-    def _extended(self) -> dict[str, Any]:
-        manifest = Index(self.folder, self.profile).manifest
-        for name, value in self.settings.items():
-            if manifest.get(name) != value:
-                flag = "--" + name.replace("_", "-")
-                raise PpattachError(
-                    f"{self.folder} was built {'without' if value else 'with'} {flag}; "
-                    "--add needs the same options"
-                )
-        return manifest
-
-    def _seen_lines(self) -> Path | None:
-        """A copy, so that a killed build leaves the index's own as it was."""
-        if not self.options.dedupe:
-            return None
-        (part := self._part(uuid4().hex)).mkdir()
-        if self.old["seen"]:
-            shutil.copyfile(self._part(Path(self.old["seen"]).name) / _SEEN, part / _SEEN)
-        return part
-
-    def _finished_sizes(self) -> dict[str, int]:
-        try:
-            return dict(json.loads((self.folder / "index.json").read_bytes())["files"])
-        except (OSError, ValueError, KeyError, TypeError):
-            return {}
-
-    def _is_done(self, part: Path) -> bool:
-        """A part of the old index that has been damaged since is made again."""
-        listed = (
-            (self.folder / name, size)
-            for name, size in self.sizes.items()
-            if name.startswith(f"{PARTS}/{part.name}/")
-        )
-        if any(not file.is_file() or file.stat().st_size != size for file, size in listed):
-            discard(part)
-        return part.exists()
 
     def _named(self, *contents: object) -> Path:
         digest = hashlib.sha256(self.salt.encode())
@@ -236,6 +204,17 @@ class _Build:
 
     def _part(self, name: str) -> Path:
         return self.folder / PARTS / name
+
+
+def _is_done(folder: Path) -> bool:
+    """A part that has been damaged since it was made is made again."""
+    part = Part(folder)
+    with suppress(PpattachError):
+        if part.is_sealed:
+            part.verify()
+            return True
+    discard(folder)
+    return False
 
 
 def _content(item: Item) -> str:

@@ -1,15 +1,17 @@
-"""Reads the corpus for a build: checks it, drops repeated lines if asked, and notes each file."""
+"""Reads the corpus for a build: checks its encoding, and drops repeated lines if asked."""
 
 import hashlib
-import logging
 import re
+import shutil
 import sqlite3
 from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from ppattach.errors import PpattachError
+from ppattach.evidence.parts import Part
+from ppattach.indexing.folder import discard
 from ppattach.io.documents import Item, read_file
-from ppattach.io.files import STDIN
 from ppattach.io.reading import BadDocument, Reading
 from ppattach.normalise import fold
 from ppattach.records.document import Document
@@ -17,6 +19,7 @@ from ppattach.text.blocks import Layout
 from ppattach.text.reader import Reader
 from ppattach.text.runons import Span
 
+_SEEN = "lines.sqlite"
 _LINE_BREAK = re.compile("[\r\n]")
 _BLANK_LINE = re.compile(r"\n\s*\n|\r\s*\r(?!\n)")
 
@@ -24,16 +27,12 @@ _BLANK_LINE = re.compile(r"\n\s*\n|\r\s*\r(?!\n)")
 class SeenLines:
     """Hashes of the lines read so far, on disk so that memory stays flat."""
 
-    def __init__(self, path: Path) -> None:
-        self._database = sqlite3.connect(path)
-        self._database.executescript(
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        database.executescript(
             "PRAGMA trusted_schema = OFF; PRAGMA journal_mode = OFF; PRAGMA cache_size = -50000;"
             "CREATE TABLE IF NOT EXISTS lines (hash INTEGER PRIMARY KEY)"
         )
-
-    def close(self) -> None:
-        self._database.commit()
-        self._database.close()
 
     def is_new(self, line: str) -> bool:
         if not (line := " ".join(fold(line).split())):
@@ -42,36 +41,36 @@ class SeenLines:
         return self._database.execute("INSERT OR IGNORE INTO lines VALUES (?)", [key]).rowcount == 1
 
 
-def new_files(files: Iterable[Path], known: Iterable[str]) -> dict[Path, str]:
-    """The files with the hashes of their content, less those that the index already has."""
-    found, known = {}, set(known)
-    for file in files:
-        if file == STDIN or not file.is_file():  # a pipe can be read only once
-            found[file] = ""
-            continue
-        with file.open("rb") as stream:
-            digest = hashlib.file_digest(stream, "sha256").hexdigest()
-        if digest in known:
-            logging.getLogger("ppattach").warning(
-                "%s is in the index already, and is left out", file
-            )
-        else:
-            found[file] = digest
-    return found
+@contextmanager
+def seen_lines(folder: Path, old: Part | None) -> Iterator[SeenLines]:
+    """A copy of the old index's, so that a killed build leaves that as it was."""
+    folder.mkdir()
+    try:
+        if old:
+            shutil.copyfile(old.folder / _SEEN, folder / _SEEN)
+        with closing(sqlite3.connect(folder / _SEEN)) as database:
+            yield SeenLines(database)
+            database.commit()
+    except BaseException as error:
+        discard(folder)
+        if isinstance(error, sqlite3.Error):
+            raise PpattachError(
+                f"{folder / _SEEN}: {error}; check the free space, then run the command again"
+            ) from None
+        raise
 
 
-def intake(files: Iterable[Path], reading: Reading) -> Iterator[Item]:
-    for file in files:
-        read = undecoded = 0
-        for item in read_file(file, reading):
-            read += _records_in(item)
-            if isinstance(item, BadDocument) and item.undecoded:
-                undecoded += 1
-                # One stray byte is a bad document. Many mean another encoding, and leaving
-                # out every line with an accent would bend the counts.
-                if undecoded > 1 + read // 20:
-                    raise PpattachError(item.message)
-            yield item
+def intake(file: Path, reading: Reading) -> Iterator[Item]:
+    read = undecoded = 0
+    for item in read_file(file, reading):
+        read += _records_in(item)
+        if isinstance(item, BadDocument) and item.undecoded:
+            undecoded += 1
+            # One stray byte is a bad document. Many mean another encoding, and leaving
+            # out every line with an accent would bend the counts.
+            if undecoded > 1 + read // 20:
+                raise PpattachError(item.message)
+        yield item
 
 
 def _records_in(item: Item) -> int:

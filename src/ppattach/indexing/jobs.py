@@ -15,6 +15,7 @@ from uuid import uuid4
 import numpy as np
 
 from ppattach.evidence.index import PHRASES, RELATIONS
+from ppattach.evidence.parts import seal
 from ppattach.evidence.phrases.shard import write_shard
 from ppattach.evidence.triples import merge
 from ppattach.indexing.piece import Recipe, write_piece
@@ -63,6 +64,7 @@ def _writing(folder: Path) -> Iterator[Path]:
     draft.mkdir()
     try:
         yield draft
+        seal(draft)
         for file in filter(Path.is_file, draft.rglob("*")):
             with file.open("rb+") as stream:  # a power cut must not leave a named, hollow part
                 os.fsync(stream.fileno())

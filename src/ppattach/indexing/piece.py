@@ -13,6 +13,7 @@ from ppattach.errors import PpattachError
 from ppattach.evidence.index import PHRASES, RELATIONS
 from ppattach.evidence.phrases.shard import END, word_hashes
 from ppattach.evidence.phrases.short import count_phrases
+from ppattach.evidence.relations.table import CLASSES
 from ppattach.indexing.relations import count_relations
 from ppattach.indexing.report import Report
 from ppattach.io.documents import Item
@@ -28,8 +29,8 @@ from ppattach.text.tokens import is_word
 
 class Recipe(NamedTuple):
     language: str  # a code, or the path of a profile
-    relations: bool
-    keep_text: bool
+    markers: list[str] | None  # those to count relations for; None: no relations
+    middles: list[str] | None  # what short phrases to count; None: keep the text instead
     counted: WordLists
     layout: Layout | None  # None: each document is one sentence already
 
@@ -43,13 +44,15 @@ def write_piece(folder: Path, items: list[Item], recipe: Recipe) -> None:
     reader, report = _reader(recipe.language), Report()
     sentences = list(_sentences(items, reader, recipe.layout, report))
     texts = list(map(_text_of, sentences))
-    if recipe.relations:
+    if recipe.markers is not None:
         words = (reader.tokeniser.sentence(s) if isinstance(s, str) else s for s in sentences)
-        count_relations(words, recipe.language).save(folder / RELATIONS)
+        uncounted = reader.profile.markers - set(recipe.markers)
+        links = {f"{kind} {marker}" for kind in CLASSES for marker in uncounted}
+        count_relations(words, recipe.language).without(links).save(folder / RELATIONS)
     counted = CountedWords(reader.profile, recipe.counted)
     ids = defaultdict(count(END + 1).__next__, {"": END})
     tokens = np.fromiter((ids[word] for text in texts for word in (*counted(text), "")), np.uint32)
-    if recipe.keep_text:
+    if recipe.middles is None:
         lines = [text.encode() for text in texts]
         text, sizes = (
             np.frombuffer(b"".join(lines), np.uint8),
@@ -63,7 +66,7 @@ def write_piece(folder: Path, items: list[Item], recipe: Recipe) -> None:
             sizes=sizes,
         )
     else:
-        count_phrases(list(ids), tokens.astype(np.int64), reader.profile).save(folder / PHRASES)
+        count_phrases(list(ids), tokens.astype(np.int64), recipe.middles).save(folder / PHRASES)
     report.words, report.sentences = (
         int(np.array([is_word(word) for word in ids])[tokens].sum()),
         len(texts),

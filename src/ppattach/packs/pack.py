@@ -9,7 +9,7 @@ import orjson
 from numpy.typing import NDArray
 
 from ppattach.errors import PpattachError
-from ppattach.packs.manifest import read_manifest
+from ppattach.packs.manifest import damaged, file_checksum, read_manifest
 from ppattach.packs.profile import FOLDER, Profile
 
 
@@ -17,6 +17,7 @@ class Pack:
     def __init__(self, folder: Path, code: str) -> None:
         self.folder, self.name = folder, f"{code} pack"
         self.manifest = read_manifest(folder, "pack", code)
+        self._unverified = dict(self.manifest.get("checksums", {}))
 
     @property
     def labels(self) -> dict[str, list[str]]:
@@ -24,6 +25,11 @@ class Pack:
         return dict(self.manifest["labels"])
 
     def path(self, name: str) -> Path:
+        """A file is verified when it is first used, so a run pays only for what it reads."""
+        if (expected := self._unverified.get(name)) is not None:
+            if file_checksum(self.folder / name) != expected:
+                raise damaged(self.folder, "pack", f"{name} has changed")
+            self._unverified.pop(name, None)
         return self.folder / name
 
     def has(self, name: str) -> bool:

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ppattach.evidence.parts import Part
 from ppattach.evidence.phrases.query import MAX_WINDOW
 from ppattach.evidence.triples import UNKNOWN, Ints
 from ppattach.text.tokens import is_word
@@ -44,13 +44,13 @@ def write_shard(folder: Path, hashes: Ints, tokens: NDArray[np.uint32]) -> None:
 
 
 class Shard:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._hashes, self._tokens = self._array("hashes"), self._array("tokens")
-        self._suffixes, self._firsts = self._array("suffixes"), self._array("firsts")
+    def __init__(self, part: Part) -> None:
+        self._part = part
+        self._hashes, self._tokens = part.array("hashes.npy"), part.array("tokens.npy")
+        self._suffixes, self._firsts = part.array("suffixes.npy"), part.array("firsts.npy")
 
     def ids(self, hashes: Ints) -> Ints:
-        places = np.minimum(np.searchsorted(self._hashes, hashes), len(self._hashes) - 1)
+        places = np.minimum(self._hashes.search(hashes), len(self._hashes) - 1)
         return np.where(self._hashes[places] == hashes, places, UNKNOWN)
 
     def ranges(self, ids: Ints, lengths: Ints) -> tuple[Ints, Ints]:
@@ -58,7 +58,8 @@ class Shard:
         offsets, ids = lengths.cumsum() - lengths, np.append(ids, UNKNOWN)
         missing = np.concatenate([[0], (ids == UNKNOWN).cumsum()])
         known = (lengths > 0) & (missing[offsets + lengths] == missing[offsets])
-        starts, ends = self._firsts[ids[offsets]] * known, self._firsts[ids[offsets] + 1] * known
+        firsts = ids[offsets] * known
+        starts, ends = self._firsts[firsts] * known, self._firsts[firsts + 1] * known
         depth = 1
         while len(live := np.flatnonzero((lengths > depth) & (starts < ends))):
             wanted = ids[offsets[live] + depth]
@@ -74,23 +75,31 @@ class Shard:
     def _narrow(self, lows: Ints, highs: Ints, depth: int, wanted: Ints) -> tuple[Ints, Ints]:
         """The part of each range whose word at `depth` is the wanted one."""
         starts = self._bisect(lows, highs, depth, wanted)
-        is_there = self._tokens[self._suffixes[np.minimum(starts, highs - 1)] + depth] == wanted
+        is_there = self._words(np.minimum(starts, highs - 1), depth) == wanted
         return starts, self._bisect(
             starts + is_there, np.where(is_there, highs, starts), depth, wanted + 1
         )
 
     def _bisect(self, lows: Ints, highs: Ints, depth: int, wanted: Ints) -> Ints:
         """In each range, the first suffix whose word at `depth` is at least the wanted one."""
-        result, live = lows.copy(), np.flatnonzero(lows < highs)
-        lows, highs, wanted = lows[live], highs[live], wanted[live]
+        tokens, suffixes = self._tokens.unchecked, self._suffixes.unchecked
+        searched = live = np.flatnonzero(lows < highs)
+        result, lows, highs, wanted = lows.copy(), lows[live], highs[live], wanted[live]
+        first, last = lows, highs - 1
         while len(live):
             middles = (lows + highs) >> 1
-            below = self._tokens[self._suffixes[middles] + depth] < wanted
+            below = tokens.take(suffixes[middles] + depth, mode="clip") < wanted
             lows, highs = np.where(below, middles + 1, lows), np.where(below, highs, middles)
             result[live] = lows
             going = lows < highs
             live, lows, highs, wanted = live[going], lows[going], highs[going], wanted[going]
+        # As in `Checked.search`, only the two suffixes that a search ends between must be sound.
+        found = result[searched]
+        self._words(np.concatenate([np.maximum(found - 1, first), np.minimum(found, last)]), depth)
         return result
+
+    def _words(self, suffixes: Ints, depth: int) -> Ints:
+        return self._tokens[self._suffixes[suffixes] + depth]
 
     def near(self, searches: Sequence[tuple[list[Term], int]]) -> Iterator[Ints]:
         """For each chain of terms and its window, where the first term starts a match."""
@@ -99,7 +108,7 @@ class Shard:
         found = self.ranges(self.ids(hashes), np.array([len(term) for term in terms], np.int64))
         ranges = dict(zip(terms, zip(*found, strict=True), strict=True))
         places = lru_cache(1024)(
-            lambda term: np.sort(self._suffixes[slice(*ranges[term])]).astype(np.int64)
+            lambda term: np.sort(self._suffixes.between(*ranges[term])).astype(np.int64)
         )
         for chain, window in searches:
             if any(ranges[term][0] == ranges[term][1] for term in chain):
@@ -146,17 +155,14 @@ class Shard:
     @cached_property
     def _ranks(self) -> Ints:
         """Each token's place, in words. A sentence's end is wider than any window."""
-        widths = self._hashes & 1
+        widths = self._hashes.between() & 1
         widths[END] = MAX_WINDOW + 1
-        ranks: Ints = widths[self._tokens].cumsum()
+        ranks: Ints = widths[self._tokens.between()].cumsum()
         return ranks
 
     def sentences(self, places: Ints) -> Iterator[str]:
-        ends, offsets = np.sort(self._suffixes[: self._firsts[END + 1]]), self._array("offsets")
-        with (self._folder / "text.bin").open("rb") as text:
-            for number in np.unique(np.searchsorted(ends, places)):
-                text.seek(offsets[number])
-                yield text.read(offsets[number + 1] - offsets[number]).decode(errors="replace")
-
-    def _array(self, name: str) -> NDArray[Any]:
-        return np.asarray(np.load(self._folder / f"{name}.npy", mmap_mode="r", allow_pickle=False))
+        ends = np.sort(self._suffixes.between(0, self._firsts.between(END + 1, END + 2)[0]))
+        offsets = self._part.array("offsets.npy")
+        for number in np.unique(np.searchsorted(ends, places)):
+            start, end = offsets.between(number, number + 2).tolist()
+            yield self._part.read("text.bin", start, end - start).decode(errors="replace")

@@ -34,7 +34,11 @@ def middles(profile: Profile) -> set[str]:
     }
 
 
-def count_phrases(words: list[str], tokens: Ints, profile: Profile) -> Triples:
+def middles_in(table: Triples) -> list[str]:
+    return [link.removeprefix(_JOIN) for link in table.links if link]
+
+
+def count_phrases(words: list[str], tokens: Ints, middles: list[str]) -> Triples:
     """`tokens` index `words`, whose first entry is "" and ends every sentence."""
     ids, usable = (
         {word: index for index, word in enumerate(words)},
@@ -44,7 +48,7 @@ def count_phrases(words: list[str], tokens: Ints, profile: Profile) -> Triples:
     places_of = cache(lambda word: np.flatnonzero(tokens == ids.get(word, -1)))
     singles = np.flatnonzero(usable[tokens])
     links, rows = [""], [(tokens[singles], np.full(len(singles), ANY), np.full(len(singles), ANY))]
-    for middle in sorted(middles(profile)):
+    for middle in middles:
         between = middle.split()
         starts = places_of(between[0]) - 1 if between else singles
         for step, word in enumerate(between[1:], 2):

@@ -40,7 +40,7 @@ class RelationCounts:
     @cached_property
     def variety(self) -> tuple[int, int]:
         """How many different markers, and how many different nouns, occur with verbs."""
-        keys, links = self.table.keys, self.table.links
-        _, link_ids, nouns = ids_of(keys[: np.searchsorted(keys, keys_of(1, ANY, ANY))])
+        keys, _ = self.table.rows(0, int(keys_of(1, ANY, ANY)))
+        links, (_, link_ids, nouns) = self.table.links, ids_of(keys)
         of_verbs = np.array([link.startswith(f"{VERB} ") for link in links])
         return int(of_verbs.sum()), len(np.unique(nouns[of_verbs[link_ids] & (nouns != ANY)]))
