@@ -97,7 +97,7 @@ def profile(tmp_path):
 
 def with_marker(profile, marker):
     text = profile.read_text()
-    profile.write_text(text.replace("prepositions = [", f'prepositions = ["{marker}", ', 1))
+    profile.write_text(text.replace("[english]\n", f'[english]\n{marker} = ["beyond"]\n'))
 
 
 def test_a_changed_profile_is_noticed(build, index, write, profile):

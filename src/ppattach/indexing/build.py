@@ -62,10 +62,9 @@ class _Build:
         self.old_shards = [part.folder for part in self.old.shards] if self.old else []
         self.inputs = Inputs(self.old.manifest if self.old else {}, options.reading)
         self.piece_size = max(options.shard_words * _CHARACTERS_PER_WORD // FAN_IN, 1)
-        self.recipe = self._recipe()
         self.makers = {} if options.phrases_only else existing.makers(profile)
-        # Parts made by another release, model or profile would give other counts.
-        self.salt = repr((VERSION, profile.path.read_bytes(), self.makers, self.recipe[1:]))
+        self.recipe = self._recipe()
+        self.salt = repr(self.recipe[1:])  # parts made by another recipe would give other counts
 
     def make(self, files: list[Path]) -> Report:
         seen = self._part(uuid4().hex) if self.options.dedupe else None
@@ -101,6 +100,7 @@ class _Build:
         splits_here = options.dedupe or self.piece_size < PART
         return Recipe(
             language=profile.code if profile.is_built_in else str(profile.path.resolve()),
+            version=_digest(VERSION, profile.path.read_bytes(), self.makers),
             markers=markers,
             middles=between,
             counted=(old.words if old else CountedWords(profile)).lists,
@@ -197,13 +197,17 @@ class _Build:
         sweep(self.folder, {part.name for part in kept})
 
     def _named(self, *contents: object) -> Path:
-        digest = hashlib.sha256(self.salt.encode())
-        for content in contents:
-            digest.update(str(content).encode(errors="replace") + b"\0")
-        return self._part(digest.hexdigest()[:24])
+        return self._part(_digest(self.salt, *contents))
 
     def _part(self, name: str) -> Path:
         return self.folder / PARTS / name
+
+
+def _digest(*contents: object) -> str:
+    digest = hashlib.sha256()
+    for content in contents:
+        digest.update(str(content).encode(errors="replace") + b"\0")
+    return digest.hexdigest()[:24]
 
 
 def _is_done(folder: Path) -> bool:

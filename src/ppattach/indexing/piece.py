@@ -29,6 +29,7 @@ from ppattach.text.tokens import is_word
 
 class Recipe(NamedTuple):
     language: str  # a code, or the path of a profile
+    version: str  # changes with the release, the profile and the model
     markers: list[str] | None  # those to count relations for; None: no relations
     middles: list[str] | None  # what short phrases to count; None: keep the text instead
     counted: WordLists
@@ -36,19 +37,21 @@ class Recipe(NamedTuple):
 
 
 @lru_cache(4)
-def _reader(language: str) -> Reader:
+def _reader(language: str, version: str) -> Reader:
+    """A cluster's worker outlives a build, so `version` is part of the key."""
     return Reader(load_profile(language))
 
 
 def write_piece(folder: Path, items: list[Item], recipe: Recipe) -> None:
-    reader, report = _reader(recipe.language), Report()
+    reader, report = _reader(recipe.language, recipe.version), Report()
     sentences = list(_sentences(items, reader, recipe.layout, report))
     texts = list(map(_text_of, sentences))
     if recipe.markers is not None:
         words = (reader.tokeniser.sentence(s) if isinstance(s, str) else s for s in sentences)
         uncounted = reader.profile.markers - set(recipe.markers)
         links = {f"{kind} {marker}" for kind in CLASSES for marker in uncounted}
-        count_relations(words, recipe.language).without(links).save(folder / RELATIONS)
+        relations = count_relations(words, recipe.language, recipe.version)
+        relations.without(links).save(folder / RELATIONS)
     counted = CountedWords(reader.profile, recipe.counted)
     ids = defaultdict(count(END + 1).__next__, {"": END})
     tokens = np.fromiter((ids[word] for text in texts for word in (*counted(text), "")), np.uint32)

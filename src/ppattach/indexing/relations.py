@@ -16,14 +16,14 @@ _BATCH_WORDS = 12_000
 
 
 @lru_cache(4)
-def _tools(language: str) -> tuple[Profile, Parser]:
+def _tools(language: str, version: str) -> tuple[Profile, Parser]:
     profile = load_profile(language)
     return profile, parser_for(profile)
 
 
-def count_relations(sentences: Iterable[Sentence], language: str) -> Triples:
+def count_relations(sentences: Iterable[Sentence], language: str, version: str) -> Triples:
     """A sentence that comes with tags and a tree is counted as it stands."""
-    profile, parser = _tools(language)
+    profile, parser = _tools(language, version)
     counter = RelationCounter(profile)
     for some in batched(sentences, len, _BATCH_WORDS):
         whole = Batch(sentence for sentence in some if _is_whole(sentence))
