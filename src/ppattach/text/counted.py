@@ -5,6 +5,8 @@ tokeniser's and must never change, and an index records the word lists that it w
 """
 
 import re
+from functools import lru_cache
+from itertools import chain
 from typing import TypedDict
 
 from ppattach.normalise import fold
@@ -16,6 +18,7 @@ _ADDRESS = r"""(?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]'”’]|\w[\w.+-]{0,
 _INITIALS = r"(?>(?:[a-z]\.){2,})"
 _NUMBER = rf"\d++(?>(?:[.,:/]\d++)+)(?>{_LETTER}*)"
 _ORDINAL = r"\d++\.(?:[a-z]++|(?=\s+[a-z]))"
+_BARE_ORDINAL = re.compile(r"\.(?<=\d.)\s")
 _SYMBOL = r"\.++|-++|[!?]++|[*=_]++|[^\s\u200b\ufeff][\ufe0f\u200d\U0001f3fb-\U0001f3ff]*+"
 
 
@@ -37,14 +40,19 @@ class CountedWords:
             ordinal_dot=profile.ordinal_dot,
         )
         self._pattern = re.compile(rf"(?=\S)(?:{'|'.join(_alternatives(self.lists))})")
+        self._remembered = lru_cache(50_000)(self._cut)
 
     def __call__(self, text: str) -> list[str]:
         if gaps := hyphens.gaps(text, self._profile):
             text = hyphens.without(text, gaps)
         # Folding comes first, so that letter case cannot move a boundary.
         text = fold(text)
-        if text.replace(" ", "").isalpha():
-            return text.split()
+        if self.lists["ordinal_dot"] and _BARE_ORDINAL.search(text):
+            return self._cut(text)
+        # Nothing else looks across a space, so what lies between two is cut only once.
+        return list(chain.from_iterable(map(self._remembered, text.split())))
+
+    def _cut(self, text: str) -> list[str]:
         return self._pattern.findall(text + " ")
 
 

@@ -36,6 +36,10 @@ class Dots:
             return not _is_unit(before, word) and _is_unpronounceable(word[0].lower() + word[1:])
         return self._is_mid_sentence(key, after)
 
+    def is_plain(self, word: str) -> bool:
+        """Whether the word is surely no abbreviation, if a capital follows it."""
+        return len(word) > _SHORT and word.isalpha() and fold(word) not in self._listed
+
     def is_title(self, word: str) -> bool:
         """A title is followed by a name, even by one that looks like a common word."""
         return word.istitle() and fold(word) in self._titles

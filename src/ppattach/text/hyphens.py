@@ -68,11 +68,6 @@ def _joint(first: str, second: str, in_chain: bool, profile: Profile) -> str | N
 @lru_cache(4)
 def _ranks(profile: Profile) -> dict[str, int]:
     """The pack's words by frequency, read only when a text has a broken word."""
-    if not (profile.folder / "pack").is_dir():
-        return {}
-    return {
-        word: rank
-        for rank, word in enumerate(
-            Pack(profile.folder / "pack", profile.code).record("words.json.gz")
-        )
-    }
+    folder = profile.folder / "pack"
+    words = Pack(folder, profile.code).record("words.json.gz") if folder.is_dir() else []
+    return {word: rank for rank, word in enumerate(words)}

@@ -15,8 +15,8 @@ from ppattach.text import hyphens
 from ppattach.text.dots import Dots
 
 _LETTER = r"(?:[^\W_]|[\u0300-\u036f\xad])"
-# Most tokens are plain words before a space or a mark: this spares them the other patterns.
-_PLAIN = r"[^\W_]++(?=[,.]?(?:\s|\Z))"
+# Most tokens are plain words, or marks, before a space: this spares them the other patterns.
+_PLAIN = r"[^\W_]++(?=[,.]?(?!\S))|[,.)](?!\S)"
 _ADDRESS = r"""(?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]'”’]|\w[\w.+-]{0,63}+@\w[\w.-]*\w"""
 # "U.S.", "i.v.", "Ph.D.", "U.S.-led", "S.A.ri", and "U.S" without its last dot.
 _INITIALS = (
