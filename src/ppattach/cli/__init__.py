@@ -9,8 +9,9 @@ from typing import NoReturn
 import typer
 
 from ppattach.cli.attach import attach
-from ppattach.cli.count import count, import_counts
+from ppattach.cli.count import count
 from ppattach.cli.evaluate import evaluate
+from ppattach.cli.importing import import_counts
 from ppattach.cli.index import index
 from ppattach.cli.repair import repair
 from ppattach.cli.serve import serve

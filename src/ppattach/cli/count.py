@@ -1,6 +1,5 @@
-"""ppattach count and ppattach import"""
+"""ppattach count"""
 
-import logging
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,7 +9,6 @@ from ppattach.cli import options
 from ppattach.cli.output import write
 from ppattach.errors import PpattachError
 from ppattach.evidence.opening import Evidence
-from ppattach.evidence.phrases import count_files
 from ppattach.evidence.phrases.query import DEFAULT_WINDOW, CountSource, Query
 from ppattach.io.files import check_text, read_lines
 from ppattach.methods.verdict import Settings
@@ -87,15 +85,3 @@ def _pretty(record: dict[str, Any]) -> str:
     lines = [f"{hits(record['count'], record.get('cutoff', 0)):>14}  {record['phrase']}{source}"]
     lines += [f"{'':18}{example}" for example in record.get("examples", [])]
     return "".join(printable(line) + "\n" for line in lines)
-
-
-def import_counts(
-    files: Annotated[list[Path], Argument(help="Google Books v3, Web 1T or count table files.")],
-    output: Annotated[Path, Option("--output", "-o", help="The table to write.")],
-    min_count: Annotated[int, Option(min=0, help="Leave out rarer phrases.")] = 1,
-) -> None:
-    """Sum n-gram files, over years and letter case, into one table for -e."""
-    if output.exists():
-        raise PpattachError(f"{output} exists; give -o a new file, or delete that one")
-    rows = count_files.import_counts(files, output, min_count)
-    logging.getLogger("ppattach").info("%s: %s phrases", output, f"{rows:,}")
