@@ -11,6 +11,7 @@ from ppattach.methods.adaptation import own_signals
 from ppattach.methods.association import Floats
 from ppattach.methods.english import ENGLISH, english_signals
 from ppattach.methods.rows import Counted, Rows
+from ppattach.methods.shape import shape_signals
 from ppattach.records.counts import Count, Tallies
 from ppattach.records.parse import Parse
 from ppattach.records.phrases import Phrase
@@ -28,9 +29,10 @@ class Signals(NamedTuple):
 def signals(
     parse: Parse, phrases: Sequence[Phrase], evidence: Evidence, names: Collection[str]
 ) -> Signals:
-    """The English signals cost more, so they are worked out only if `names` has them."""
+    """The signals that cost more are worked out only if `names` has them."""
     rows = Rows(parse, phrases)
     values = {"structure": np.log([p for phrase in phrases for p in phrase.candidates.values()])}
+    values |= shape_signals(parse, phrases, names)
     tables = [Counted(rows, corpus) for corpus in evidence.named_relations]
     usual = Counted(rows, evidence.pack_relations) if evidence.pack_relations else None
     if tables:

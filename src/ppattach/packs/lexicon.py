@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ppattach.packs.pack import Pack
-from ppattach.packs.vocabulary import Vocabulary
+from ppattach.packs.vocabulary import OWN_ROWS, Vocabulary
 
 VECTOR_STEP = 0.36  # between the 16 levels of a stored value, in standard deviations
 
@@ -18,13 +18,22 @@ def dequantised(levels: NDArray[np.uint8]) -> NDArray[np.float32]:
 
 
 class Lexicon:
-    def __init__(self, pack: Pack) -> None:
+    def __init__(self, pack: Pack, spellings: dict[str, str]) -> None:
         self.vocabulary = Vocabulary(pack.record("words.json.gz"))
         self.endings: dict[str, Endings] = pack.record("lemmas.json.gz")
-        self._features = lru_cache(100_000)(self.vocabulary.features)
+        self._features = lru_cache(100_000)(self._features_of)
+        # The network has seen too little of "pal" or "thru", so it reads the usual preposition.
+        self._stand_ins = {
+            short: long.split()[0]
+            for short, long in spellings.items()
+            if self.vocabulary.rows.get(short, OWN_ROWS) >= OWN_ROWS
+        }
         self._vectors = pack.array("vectors.npy")
         self._embeddings = pack.array("embeddings.npy")
         self._embedding_step: float = pack.record("network.json")["embedding_step"]
+
+    def _features_of(self, form: str) -> list[int]:
+        return self.vocabulary.features(self._stand_ins.get(form.replace("’", "'"), form))
 
     def inputs(self, forms: list[str]) -> NDArray[np.float32]:
         """For each form, its fixed vector and then the sum of its learnt embeddings."""

@@ -9,4 +9,4 @@ from ppattach.parsing.position import PositionParser
 
 def parser_for(profile: Profile) -> Parser:
     pack = find_pack(profile)
-    return FastParser(pack) if pack else PositionParser(profile, position_pack(profile))
+    return FastParser(profile, pack) if pack else PositionParser(profile, position_pack(profile))

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ppattach.normalise import fold
 from ppattach.packs.lexicon import Lexicon
 from ppattach.packs.pack import Pack
+from ppattach.packs.profile import Profile
 from ppattach.parsing.guesses import Guesses
 from ppattach.parsing.parser import Parser
 from ppattach.parsing.runtime import start_session
@@ -24,8 +25,8 @@ _GROUP = 16  # windows in one run of the network; more would leave the processor
 class FastParser(Parser):
     """Its files are read when they are first needed."""
 
-    def __init__(self, pack: Pack) -> None:
-        self._pack = pack
+    def __init__(self, profile: Profile, pack: Pack) -> None:
+        self._profile, self._pack = profile, pack
         self.lemma = lru_cache(100_000)(self.lemma)  # type: ignore[method-assign]
 
     def __call__(self, batch: Batch) -> Parse:
@@ -43,7 +44,7 @@ class FastParser(Parser):
 
     @cached_property
     def _lexicon(self) -> Lexicon:
-        return Lexicon(self._pack)
+        return Lexicon(self._pack, self._profile.contractions)
 
     @cached_property
     def _session(self) -> Any:

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from ppattach.normalise import fold
+from ppattach.normalise import fold, unaccent
 from ppattach.packs.profile import Profile
 from ppattach.records.parse import Analysis
 
@@ -22,7 +22,10 @@ def preposition(form: str, profile: Profile) -> str:
 
 class Markers:
     def __init__(self, profile: Profile) -> None:
-        self.name = lru_cache(50_000)(lambda form: preposition(form, profile))
+        self.name = lru_cache(50_000)(self._name)
+        self._profile = profile
+        # Typed without its accent, "segun" is still "según".
+        self._accented = {unaccent(marker): marker for marker in profile.markers if len(marker) > 3}
         self._spelt = lru_cache(10_000)(lambda text: expanded(text, profile))
         self.single = frozenset(marker for marker in profile.markers if " " not in marker)
         several = [marker for marker in profile.markers if " " in marker]
@@ -33,6 +36,10 @@ class Markers:
         self.openers = frozenset(words[0] for words in self._several)
         self._idioms = {self._spelt(idiom) for idiom in profile.not_phrases}
         self._idiom_openers = {idiom[0] for idiom in self._idioms}
+
+    def _name(self, form: str) -> str:
+        name = preposition(form, self._profile)
+        return self._accented.get(name, name)
 
     def longest(self, words: Analysis, first: int, end: int) -> tuple[int, str] | None:
         """The last word and the name of the longest listed marker of several words from `first`."""
@@ -48,8 +55,11 @@ class Markers:
         return found
 
     def opens_idiom(self, words: Analysis, first: int) -> bool:
-        """As "at" does in "at least", where it is no marker."""
-        if self.name(words.forms[first]) not in self._idiom_openers:
+        """As "at" does in "at most two", where it is no marker, but not in "at most hotels"."""
+        if first + 1 == len(words) or self.name(words.forms[first]) not in self._idiom_openers:
             return False
         following = self._spelt(" ".join(words.forms[first : first + MAX_WORDS]))
-        return any(following[: len(idiom)] == idiom for idiom in self._idioms)
+        return any(
+            following[: len(idiom)] == idiom and words.relations[first + 1] != "amod"
+            for idiom in self._idioms
+        )

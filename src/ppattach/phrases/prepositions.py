@@ -18,6 +18,8 @@ from ppattach.records.parse import Analysis, base
 from ppattach.records.phrases import Marked
 
 _MARKING = ("case", "mark")
+_BEFORE_NOUN = ("det", "amod", "nummod", "compound", "nmod:poss")
+_OPENING_TAGS = ("VERB", "NOUN", "ADJ", "ADV")
 _OWN_RIGHT = ("obj", "nsubj")
 
 
@@ -65,7 +67,7 @@ class Prepositions(WordOrder):
             if word >= free and name(words.forms[word]) in openers:
                 marker = self._listed(words, word, extent)
             if word >= free and relations[word] in _MARKING:
-                marker = marker or self._parsed(words, word)
+                marker = marker or self._parsed(words, word, extent)
             if marker:
                 free = marker.last + 1
                 yield marker
@@ -75,33 +77,47 @@ class Prepositions(WordOrder):
         if found is None or _stands_alone(words, first, extent):
             return None
         last, name = found
-        for word in range(last, first - 1, -1):
-            noun = words.heads[word]
-            if noun > last and words.relations[word] in _MARKING and _has_noun(words, word):
-                return _Marker(noun, name, first, last)
-        return None
+        noun = _noun_after(words, range(first, last + 1), extent)
+        return None if noun is None else _Marker(noun, name, first, last)
 
-    def _parsed(self, words: Analysis, first: int) -> _Marker | None:
+    def _parsed(self, words: Analysis, first: int, extent: range) -> _Marker | None:
         """The words that the parser has joined as one marker, up to their last preposition."""
-        noun = words.heads[first]
-        if noun < first or not _has_noun(words, first):
-            return None
         end = first + 1
-        while end < min(first + MAX_WORDS, noun) and _continues(words, first, end):
+        while end < min(first + MAX_WORDS, extent.stop) and _continues(words, first, end):
             end += 1
-        for last in range(end - 1, first - 1, -1):
-            if self._is_preposition(words, last):
-                parts = words.forms[first : last + 1]
-                if last > first and not all(part.isalpha() for part in parts):
-                    return None
-                return _Marker(noun, " ".join(map(self._markers.name, parts)), first, last)
-        return None
+        while not self._is_preposition(words, end - 1):
+            if (end := end - 1) == first:
+                return None
+        noun, parts = _noun_after(words, range(first, end), extent), words.forms[first:end]
+        if noun is None or (len(parts) > 1 and not self._can_open(words, first, end)):
+            return None
+        return _Marker(noun, " ".join(map(self._markers.name, parts)), first, end - 1)
+
+    def _can_open(self, words: Analysis, first: int, end: int) -> bool:
+        """As in "from behind" and "based on", but not "while on" or "at least in"."""
+        names = [self._markers.name(form) for form in words.forms[first:end]]
+        is_word = self._is_preposition(words, first) or words.tags[first] in _OPENING_TAGS
+        return is_word and names[0] != names[1] and "".join(names).isalpha()
 
     def _is_preposition(self, words: Analysis, word: int) -> bool:
         form = words.forms[word]
         is_tagged = self._trusts_tags and words.tags[word] == "ADP" and form[0].isalpha()
         is_known = is_tagged or self._markers.name(form) in self._markers.single
         return is_known and not self._markers.opens_idiom(words, word)
+
+
+def _noun_after(words: Analysis, marker: range, extent: range) -> int | None:
+    """The noun that the parser gave the marker or, failing that, an unclaimed one that follows."""
+    for word in reversed(marker):
+        noun = words.heads[word]
+        if noun >= marker.stop and words.relations[word] in _MARKING and _has_noun(words, word):
+            return noun
+    if (noun := marker.stop) == extent.stop:
+        return None
+    while words.relations[noun] in _BEFORE_NOUN and words.heads[noun] > noun:
+        noun = words.heads[noun]
+    relation = words.relations[noun]
+    return noun if base(relation) in ("obl", "nmod") and relation not in _BEFORE_NOUN else None
 
 
 def _has_noun(words: Analysis, word: int) -> bool:
