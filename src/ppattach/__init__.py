@@ -3,5 +3,6 @@
 from ppattach.errors import PpattachError
 from ppattach.records.attachment import Attachment
 from ppattach.resolver import Resolver, load
+from ppattach.version import VERSION as __version__
 
-__all__ = ["Attachment", "PpattachError", "Resolver", "load"]
+__all__ = ["Attachment", "PpattachError", "Resolver", "__version__", "load"]

@@ -4,7 +4,7 @@ import gc
 import io
 import logging
 import sys
-from typing import NoReturn
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -17,6 +17,7 @@ from ppattach.cli.repair import repair
 from ppattach.cli.serve import serve
 from ppattach.errors import PpattachError, ServiceError
 from ppattach.render.escaping import printable
+from ppattach.version import VERSION
 
 app = typer.Typer(
     help="Which word does this prepositional phrase belong to?",
@@ -28,6 +29,21 @@ app = typer.Typer(
 for command in (attach, repair, index, count, evaluate, serve):
     app.command()(command)
 app.command("import")(import_counts)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"ppattach {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 class _Messages(logging.Handler):

@@ -1,9 +1,10 @@
 """ppattach attach"""
 
+import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
-from itertools import chain
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -28,6 +29,7 @@ from ppattach.render.tsv import TSV_HEADER, tsv_lines
 from ppattach.resolver import Resolver, load
 from ppattach.streams import in_order, process_pool
 from ppattach.text.documents import sentences_of
+from ppattach.text.language import language_problem
 
 Render = Callable[[Decisions], str]
 Frozen = tuple[tuple[str, Any], ...]  # the arguments of `load`
@@ -73,7 +75,7 @@ def attach(
     if workers > 1 and resolver.evidence.remote:
         raise PpattachError("a web service has one rate limit for all processes; drop --workers")
     sentences = _sentences(context, resolver, paths or [STDIN], text)
-    batches = resolver.batches(sentences)
+    batches = _checked_for_language(resolver.batches(sentences), resolver.profile)
     render, header = _renderer(style, explain, resolver.profile), TSV_HEADER * (style == "tsv")
     if workers == 1:
         _print((_work(resolver, render, batch) for batch in batches), header)
@@ -93,6 +95,16 @@ def _sentences(
     if paths == [STDIN] and sys.stdin.isatty():
         print("Type text, then Ctrl-D.", file=sys.stderr)
     return sentences_of(documents, resolver.reader, layout)
+
+
+def _checked_for_language(batches: Iterable[Batch], profile: Profile) -> Iterator[Batch]:
+    """Names the first file that seems to be in another language."""
+    problem = None
+    for batch in batches:
+        for file, sentences in groupby(batch.sentences, lambda sentence: sentence.origin.file):
+            if not problem and (problem := language_problem(sentences, profile)):
+                logging.getLogger("ppattach").warning("%s: %s", file or "the text", problem)
+        yield batch
 
 
 def _renderer(style: str, explain: bool, profile: Profile) -> Render:

@@ -43,6 +43,8 @@ class Markers:
 
     def longest(self, words: Analysis, first: int, end: int) -> tuple[int, str] | None:
         """The last word and the name of the longest listed marker of several words from `first`."""
+        if self.name(words.forms[first]) not in self.openers:
+            return None
         found, names = None, tuple[str, ...]()
         for word in range(first, min(first + MAX_WORDS, end)):
             parts = self._spelt(words.forms[word])

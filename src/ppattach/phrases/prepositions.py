@@ -60,17 +60,14 @@ class Prepositions(WordOrder):
 
     def _found(self, words: Analysis, extent: range) -> Iterator[_Marker]:
         """A listed marker of several words comes first, whatever the parser made of its parts."""
-        name, openers, relations = self._markers.name, self._markers.openers, words.relations
-        free = extent.start
-        for word in extent:
-            marker = None
-            if word >= free and name(words.forms[word]) in openers:
-                marker = self._listed(words, word, extent)
-            if word >= free and relations[word] in _MARKING:
-                marker = marker or self._parsed(words, word, extent)
-            if marker:
-                free = marker.last + 1
-                yield marker
+        name, openers, free = self._markers.name, self._markers.openers, extent.start
+        forms, relations = words.forms, words.relations
+        for word in [w for w in extent if relations[w] in _MARKING or name(forms[w]) in openers]:
+            if word >= free:
+                marker = self._listed(words, word, extent) or self._parsed(words, word, extent)
+                if marker:
+                    free = marker.last + 1
+                    yield marker
 
     def _listed(self, words: Analysis, first: int, extent: range) -> _Marker | None:
         found = self._markers.longest(words, first, extent.stop)
@@ -82,6 +79,8 @@ class Prepositions(WordOrder):
 
     def _parsed(self, words: Analysis, first: int, extent: range) -> _Marker | None:
         """The words that the parser has joined as one marker, up to their last preposition."""
+        if words.relations[first] not in _MARKING:
+            return None
         end = first + 1
         while end < min(first + MAX_WORDS, extent.stop) and _continues(words, first, end):
             end += 1

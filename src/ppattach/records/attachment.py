@@ -6,7 +6,7 @@ from typing import Any
 
 import orjson
 
-from ppattach.records.counts import Count
+from ppattach.records.counts import Count, Tallies
 from ppattach.records.sentence import Id
 
 # The methods whose confidence is a probability. That of the others is only a share of the scores.
@@ -16,6 +16,12 @@ COLUMNS = (
     "head_start head_end confidence method runner_up runner_up_probability text file "
     "document relation marker_lemma noun_lemma noun_start noun_end conjuncts conjunct_lemmas model"
 ).split()
+
+
+def as_json(records: object) -> bytes:
+    """Plain data, with any of these records in it."""
+    return orjson.dumps(records, Tallies.counts)
+
 
 # These have no slots, as orjson writes a plain dataclass several times faster.
 
@@ -72,7 +78,7 @@ class Attachment:
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON Lines record, as plain data."""
-        record: dict[str, Any] = orjson.loads(orjson.dumps(self, default=list))
+        record: dict[str, Any] = orjson.loads(as_json(self))
         return record
 
     def row(self) -> dict[str, Any]:

@@ -28,21 +28,26 @@ class Tallies(Sequence[Count]):
     def __init__(self, tallies: tuple[Tally, ...]) -> None:
         self._tallies = tallies
 
-    def __iter__(self) -> Iterator[Count]:
+    def counts(self) -> list[Count]:
+        found = []
         for head, marker, noun, triples, pairs, heads, source, cutoff in self._tallies:
             if marker is not None:
-                yield Count(f"{head} {marker} {noun}", triples, source, "parsed", cutoff)
-                yield Count(f"{head} {marker} *", pairs, source, "parsed", cutoff)
-            yield Count(head, heads, source, "parsed", cutoff)
+                found.append(Count(f"{head} {marker} {noun}", triples, source, "parsed", cutoff))
+                found.append(Count(f"{head} {marker} *", pairs, source, "parsed", cutoff))
+            found.append(Count(head, heads, source, "parsed", cutoff))
+        return found
+
+    def __iter__(self) -> Iterator[Count]:
+        return iter(self.counts())
 
     def __len__(self) -> int:
-        return sum(1 if tally[1] is None else 3 for tally in self._tallies)
+        return len(self.counts())
 
     def __getitem__(self, place: Any) -> Any:
-        return list(self)[place]
+        return self.counts()[place]
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and list(self) == list(other)
+        return isinstance(other, Sequence) and self.counts() == list(other)
 
     def __repr__(self) -> str:
-        return repr(list(self))
+        return repr(self.counts())

@@ -17,6 +17,7 @@ from ppattach.repair.guards import MOVABLE, new_relation, strands_punctuation
 from ppattach.repair.judgement import SURE, doubt
 from ppattach.resolver import Resolver
 from ppattach.streams import batched
+from ppattach.text.language import language_problem
 from ppattach.trees.edit import Edit
 from ppattach.trees.walking import is_below
 
@@ -38,6 +39,8 @@ def doubts(
     numbers = count()
     for some in batched(blocks, lambda block: len(block.lines), resolver.batch_words):
         batch = Batch(b.sentence().at(Origin(next(numbers) if b.words else 0)) for b in some)
+        if problem := language_problem(batch.sentences, resolver.profile):
+            raise some[0].error(some[0].first_line, problem)
         decisions = resolver.decide(resolver.find(batch))
         for block, ours, found in zip(
             some, decisions.parse.trees(), attachments(decisions), strict=True

@@ -3,11 +3,13 @@
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from functools import cache
 
 from ppattach.normalise import fold
-from ppattach.packs.profile import FOLDER, Profile, built_in
+from ppattach.packs.profile import FOLDER, Profile, built_in, load_profile
+from ppattach.records.sentence import Sentence
+from ppattach.streams import batched
 
 SAMPLE = 4000  # characters; more add nothing
 _FEWEST = 3  # uses of common words that only the other language has
@@ -19,6 +21,14 @@ _QUOTATION = re.compile(r'"[^"\n]*"|“[^“”]*”|«[^«»]*»|„[^„“”
 # "La Paz", "Juan de la Cruz", "Vincent van Gogh"
 _NAME = re.compile(r"\b[A-ZÀ-Þ]\w*+(?:(?:\s++[a-z]{1,3}){0,2}\s++[A-ZÀ-Þ]\w*+)+")
 _LIST = re.compile(r"^common_words = \[[^\]]*\]", re.MULTILINE)
+
+
+def language_problem(sentences: Iterable[Sentence], profile: Profile) -> str | None:
+    """What to tell a user whose text starts in another language."""
+    sample = next(batched((sentence.text for sentence in sentences), len, SAMPLE), [])
+    if code := likelier_language("\n".join(sample), profile):
+        return f"this looks like {load_profile(code).name}, not {profile.name}; try -l {code}"
+    return None
 
 
 def likelier_language(text: str, profile: Profile) -> str | None:

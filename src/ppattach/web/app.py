@@ -5,7 +5,6 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
-import orjson
 from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
@@ -18,7 +17,7 @@ from ppattach.errors import PpattachError, ServiceError
 from ppattach.evidence.phrases.query import Query
 from ppattach.methods.catalogue import NAMES
 from ppattach.normalise import fold
-from ppattach.records.attachment import Attachment
+from ppattach.records.attachment import Attachment, as_json
 from ppattach.records.batch import Batch
 from ppattach.records.phrases import Phrases
 from ppattach.render.arcs import arcs_svg
@@ -154,7 +153,7 @@ def _examples(resolver: Resolver, attachment: Attachment) -> Iterator[dict[str, 
 
 
 def _json(content: object) -> Response:
-    return Response(orjson.dumps(content, default=list), media_type="application/json")
+    return Response(as_json(content), media_type="application/json")
 
 
 def _refusal(_: Request, error: Exception) -> Response:
