@@ -77,6 +77,13 @@ def test_structure_is_found_under_any_name(read, name, own_name, content, expect
     assert read(name or own_name, content) == expected
 
 
+@pytest.mark.parametrize("content", [JSON_LINES, TREEBANK])
+def test_a_log_line_does_not_make_prose_of_what_follows(read, content):
+    bad, *rest = read("-", "Loading the model\n\n" + content)
+    assert "line 1: not" in bad
+    assert rest == read("-", content)
+
+
 def test_parquet_through_a_pipe(monkeypatch):
     source, sink = os.pipe()
     with os.fdopen(sink, "wb") as stream:

@@ -4,7 +4,7 @@ import json
 import re
 import tarfile
 from collections.abc import Iterable, Iterator
-from itertools import count
+from itertools import count, islice
 from typing import IO
 
 from ppattach.errors import missing_extra
@@ -20,9 +20,15 @@ _NUMBERED = re.compile(r"(\d+)\t")
 Documents = Iterator[Document | BadDocument]
 
 
-def is_json_lines(head: str) -> bool:
-    """The first object may be broken or cut short, but no prose may follow it on its line."""
-    if not (match := _JSON_OBJECT.match(head)):
+def is_json_lines(lines: list[str]) -> bool:
+    """The first line is an object or, as a log's line may precede them, most lines are."""
+    are_objects = [_is_object(line) for line in islice(filter(str.strip, lines), 10)]
+    return any(are_objects[:1]) or 2 * sum(are_objects) >= max(len(are_objects), 4)
+
+
+def _is_object(line: str) -> bool:
+    """It may be broken or cut short, but no prose may follow it."""
+    if not (match := _JSON_OBJECT.match(line)):
         return False
     try:
         _, end = json.JSONDecoder().raw_decode(match[1])

@@ -108,18 +108,18 @@ def _format_of(path: Path, head: bytes, source: Source) -> str:
     if reading.format:
         return reading.format
     lines = io.StringIO(text, newline="").readlines()
-    if found := _format_by_content(head, text, lines) or (named != "text" and named):
+    if found := _format_by_content(head, lines) or (named != "text" and named):
         return found
     if datasets.LEIPZIG.search(path.name) and re.match(r"\s*\d+\t", text):
         return "leipzig"
     return "csv" if is_sheet(lines, reading.text_field) else "text"
 
 
-def _format_by_content(head: bytes, text: str, lines: list[str]) -> str | None:
+def _format_by_content(head: bytes, lines: list[str]) -> str | None:
     for kind, signature in _SIGNATURES.items():
         if signature.match(head):
             return kind
-    if datasets.is_json_lines(text):
+    if datasets.is_json_lines(lines):
         return "jsonl"
     return "conllu" if is_conllu(lines) else None
 

@@ -13,8 +13,11 @@ from ppattach.records.document import Document
 
 _SEPARATORS = "\t,;|"
 _ONE_COLUMN = "\x1f"  # parts nothing: such a sheet does not quote the other locale's separator
+_EMPTY = _SEPARATORS + '" \r\n'
 _TOP = 30  # lines in which to look for the header
 _STATED = re.compile(r'"?sep=(.)"?[\t,;]*\s*', re.IGNORECASE)
+# Spares nearly all prose a closer look.
+_COULD_BE_HEADER = re.compile(r".*?(?:\t|[,;|]\S|\b(?i:id)\b)")
 _NAME = re.compile(r"[^\W\d][\w.#/-]{0,40}(?: [\w.#/-]{1,20}){0,2}|")
 
 
@@ -51,15 +54,17 @@ def read_sheet(lines: Iterator[str], source: Source) -> Iterator[Document | BadD
 
 
 def is_sheet(lines: list[str], text_field: str) -> bool:
-    """Whether a file that is not named as a table starts as one."""
-    top = lines[:_TOP]
+    """Whether a file that is not named as a table starts as one, under a short title at most."""
+    filled = (number for number, line in enumerate(lines[:_TOP], 1) if line.strip(_EMPTY))
+    top = lines[: max(islice(filled, 4), default=0)]
     if top and _STATED.fullmatch(top[0]):
         return True
+    if not any(map(_COULD_BE_HEADER.match, top)):
+        return False
     if (header := _find_header(top, text_field)) and len(header.names) > 1:
-        # In prose, "sound, text, video" has spaces, and a table may follow some paragraphs.
-        is_plain = _are_names(header.names) or find_field("id", header.names) is not None
-        above = [line for line in top[: header.row] if line.strip(_SEPARATORS + " \r\n")]
-        return len(above) <= 3 and (is_plain or header.separator == "\t")
+        # In prose, "sound, text, video" has spaces.
+        has_id = find_field("id", header.names) is not None
+        return has_id or header.separator == "\t" or _are_names(header.names)
     header = _first_row(top)
     rows = _Rows(enumerate(lines[header.row + 1 :]), header)
     widths = {len(cells) for _, cells in islice(rows, _TOP) if cells and "".join(cells).strip()}
@@ -70,7 +75,7 @@ def _splits(top: list[str]) -> Iterator[list[_Header]]:
     """Each line that is not empty, under each separator that it could have, widest first."""
     stated = _STATED.fullmatch(top[0]) if top else None
     for index, line in enumerate(top):
-        if line.strip(_SEPARATORS + '" \r\n') and not (stated and index == 0):
+        if line.strip(_EMPTY) and not (stated and index == 0):
             marks = stated[1] if stated else _ONE_COLUMN + _SEPARATORS
             splits = [_Header(index, mark, _names(line, mark)) for mark in marks]
             yield sorted(splits, key=lambda split: -len(split.names))

@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, islice, takewhile
 
 from ppattach.errors import PpattachError
 from ppattach.io.conllu import Block, parse_blocks
@@ -31,14 +31,15 @@ class Annotated:
 
 def is_conllu(lines: list[str]) -> bool:
     """A word's ten columns settle it. After CoNLL-U's own comments, so does a broken first word."""
-    has_comment = False
-    for line in filter(str.strip, lines):
-        if _COLUMNS.match(line):
-            return True
-        if not line.startswith("#"):
-            return bool(_WORD.fullmatch(line) or (has_comment and re.match(r"1[-\s]", line)))
-        has_comment = has_comment or bool(_COMMENT.match(line))
-    return False
+    comments = list(takewhile(lambda line: line.isspace() or line[0] == "#", lines))
+    if any(map(_COLUMNS.match, comments)):
+        return True
+    rest = list(islice(filter(str.strip, lines[len(comments) :]), 20))
+    are_words = [bool(_WORD.fullmatch(line)) for line in rest]
+    # A parser may print its log before its words.
+    if any(are_words[:1]) or 2 * sum(are_words) >= max(len(rest), 4):
+        return True
+    return bool(rest and re.match(r"1[-\s]", rest[0]) and any(map(_COMMENT.match, comments)))
 
 
 def read_annotated(lines: Iterable[str], source: Source) -> Iterator[Annotated | BadDocument]:
