@@ -45,7 +45,7 @@ def build_index(
     progress: Progress = lambda *_: None,
 ) -> Report:
     profile = load_profile(language)
-    files = find_files(corpus, options.reading, outside=folder)
+    files = find_files(corpus, options.reading)
     with claimed(folder), runner(options.workers, options.scheduler) as run:
         if not (options.add or options.replace):
             existing.refuse_another_build(folder, files, profile, options)
@@ -68,11 +68,8 @@ class _Build:
 
     def make(self, files: list[Path]) -> Report:
         seen = self._part(uuid4().hex) if self.options.dedupe else None
-        with (
-            seen_lines(seen, self.old.seen if self.old else None)
-            if seen
-            else nullcontext() as lines
-        ):
+        old_seen = self.old.seen if self.old else None
+        with seen_lines(seen, old_seen) if seen else nullcontext() as lines:
             items = self._new_items(files)
             if self.recipe.layout is None:
                 items = as_sentences(items, Reader(self.profile), self.options.layout, lines)

@@ -10,8 +10,8 @@ from filelock import FileLock, Timeout
 
 from ppattach.errors import PpattachError
 from ppattach.evidence.index import PARTS
+from ppattach.io.documents import INDEX_STAMP
 
-STAMP = "ppattach-index.stamp"
 LOCK = "build.lock"
 
 
@@ -20,7 +20,7 @@ def claimed(folder: Path) -> Iterator[None]:
     """Hold the folder for one build. Only an empty folder or one of ours will do."""
     if (
         folder.exists()
-        and not (folder / STAMP).exists()
+        and not (folder / INDEX_STAMP).exists()
         and (not folder.is_dir() or any(folder.iterdir()))
     ):
         raise PpattachError(f"{folder} exists and is not an index; give -o a new or empty folder")
@@ -29,7 +29,7 @@ def claimed(folder: Path) -> Iterator[None]:
             f"{folder / PARTS} is a link, and a build deletes files in it; give -o another folder"
         )
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / STAMP).touch()
+    (folder / INDEX_STAMP).touch()
     (folder / PARTS).mkdir(exist_ok=True)
     try:
         lock = FileLock(folder / LOCK).acquire(blocking=False)

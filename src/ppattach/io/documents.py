@@ -22,6 +22,8 @@ from ppattach.records.document import Document
 
 Item = Document | BadDocument | Annotated
 
+INDEX_STAMP = "ppattach-index.stamp"  # the first file of every index
+
 _EXTENSIONS = {
     **dict.fromkeys([".txt", ".text", ".md", ""], "text"),
     **dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl"),
@@ -65,14 +67,14 @@ def whole_documents(paths: Iterable[Path], reading: Reading) -> Iterator[Documen
         yield item
 
 
-def find_files(paths: Iterable[Path], reading: Reading, outside: Path | None = None) -> list[Path]:
+def find_files(paths: Iterable[Path], reading: Reading) -> list[Path]:
     """The named files, and the readable files under the named folders, once each and in order."""
     files: dict[Path, Path] = {}
     for path in paths:
         if path != STDIN and not path.exists():
             raise PpattachError(f"{path}: no such file or folder; check the path")
         is_folder = path != STDIN and path.is_dir()
-        for file in _readable_under(path, reading, outside) if is_folder else [path]:
+        for file in _readable_under(path, reading) if is_folder else [path]:
             files.setdefault(file.resolve(), file)
     return list(files.values())
 
@@ -142,9 +144,9 @@ def _shown(path: Path) -> str | None:
     return None if path == STDIN else str(path).encode(errors="replace").decode()
 
 
-def _readable_under(folder: Path, reading: Reading, outside: Path | None) -> list[Path]:
+def _readable_under(folder: Path, reading: Reading) -> list[Path]:
     readable, problems = [], []
-    for file in _files_under(folder, outside):
+    for file in _files_under(folder):
         try:
             _try_reading(file, reading)
             readable.append(file)
@@ -160,22 +162,21 @@ def _readable_under(folder: Path, reading: Reading, outside: Path | None) -> lis
     return readable
 
 
-def _files_under(folder: Path, outside: Path | None) -> list[Path]:
+def _files_under(folder: Path) -> list[Path]:
     """All but hidden files, indexes, and the word lists beside a Leipzig corpus's sentences."""
     found = [
         file
         for file in sorted(folder.rglob("*"))
         if file.is_file() and not any(part[0] == "." for part in file.relative_to(folder).parts)
     ]
-    indexes = {file.parent.resolve() for file in found if file.name == "ppattach-index.stamp"}
-    indexes |= {outside.resolve()} if outside else set()
+    indexes = {file.parent for file in found if file.name == INDEX_STAMP}
     leipzig = tuple(
         datasets.LEIPZIG.sub("-", str(file)) for file in found if datasets.LEIPZIG.search(file.name)
     )
     return [
         file
         for file in found
-        if indexes.isdisjoint(file.resolve().parents)
+        if indexes.isdisjoint(file.parents)
         and (not str(file).startswith(leipzig) or datasets.LEIPZIG.search(file.name))
     ]
 

@@ -88,7 +88,8 @@ def refuse_binary(head: bytes, file: str) -> None:
 
 
 def refuse_markup(head: str, file: str) -> None:
-    _refuse(_MARKUP, head, file)
+    if head.lstrip().startswith(("<", "{", "[", "\\")):
+        _refuse(_MARKUP, head, file)
 
 
 def refuse_extension(extension: str, file: str) -> None:

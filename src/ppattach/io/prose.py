@@ -12,6 +12,7 @@ PART = 50_000  # characters
 
 # Programs that write CR LF through Windows' text mode leave CR CR LF.
 _BREAK = re.compile(r"\n|\r\r?\n|\r")
+_LINE_FEED = re.compile("\n")
 # A whole word in lower case before the stop rules out "Mr." and "e.g.".
 _STOP = re.compile(r"""(?:[^\W\dA-Z]{4}\.|[!?])["”’»)]*\s*\Z""")
 _OPENING = ' \t"“‘«(¿¡'
@@ -51,7 +52,10 @@ def _parts(texts: Iterable[str], name: str) -> Iterator[tuple[int, str]]:
 
 def _line_ends(text: str, start: int, limit: int) -> list[int]:
     """It takes two more characters to tell that a CR ends its line."""
-    ends = (match.end() for match in _BREAK.finditer(text, start, limit + 2))
+    pattern = (
+        _BREAK if text.find("\r", start) >= 0 else _LINE_FEED
+    )  # which is several times as fast
+    ends = (match.end() for match in pattern.finditer(text, start, limit + 2))
     return [end for end in ends if end <= limit]
 
 

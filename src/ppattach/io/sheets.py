@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ppattach.io.files import MAX_LINE, NOT_TEXT
 from ppattach.io.reading import BadDocument, Source, find_field
+from ppattach.normalise import fold
 from ppattach.records.document import Document
 
 _SEPARATORS = "\t,;|"
@@ -16,8 +17,7 @@ _ONE_COLUMN = "\x1f"  # parts nothing: such a sheet does not quote the other loc
 _EMPTY = _SEPARATORS + '" \r\n'
 _TOP = 30  # lines in which to look for the header
 _STATED = re.compile(r'"?sep=(.)"?[\t,;]*\s*', re.IGNORECASE)
-# Spares nearly all prose a closer look.
-_COULD_BE_HEADER = re.compile(r".*?(?:\t|[,;|]\S|\b(?i:id)\b)")
+_BARE_SEPARATOR = re.compile(r"\t|[,;|]\S")
 _NAME = re.compile(r"[^\W\d][\w.#/-]{0,40}(?: [\w.#/-]{1,20}){0,2}|")
 
 
@@ -59,8 +59,9 @@ def is_sheet(lines: list[str], text_field: str) -> bool:
     top = lines[: max(islice(filled, 4), default=0)]
     if top and _STATED.fullmatch(top[0]):
         return True
-    if not any(map(_COULD_BE_HEADER.match, top)):
-        return False
+    start = "".join(top)
+    if not _BARE_SEPARATOR.search(start) and fold(text_field) not in fold(start):
+        return False  # which spares nearly all prose a closer look
     if (header := _find_header(top, text_field)) and len(header.names) > 1:
         # In prose, "sound, text, video" has spaces.
         has_id = find_field("id", header.names) is not None
@@ -76,12 +77,14 @@ def _splits(top: list[str]) -> Iterator[list[_Header]]:
     stated = _STATED.fullmatch(top[0]) if top else None
     for index, line in enumerate(top):
         if line.strip(_EMPTY) and not (stated and index == 0):
-            marks = stated[1] if stated else _ONE_COLUMN + _SEPARATORS
+            marks = stated[1] if stated else [_ONE_COLUMN, *(m for m in _SEPARATORS if m in line)]
             splits = [_Header(index, mark, _names(line, mark)) for mark in marks]
             yield sorted(splits, key=lambda split: -len(split.names))
 
 
 def _names(line: str, separator: str) -> list[str]:
+    if '"' not in line:
+        return line[:10_000].rstrip("\r\n").split(separator)
     return [
         re.sub(r'^ *"(.*)" *$', r"\1", name)
         for name in next(csv.reader([line[:10_000]], delimiter=separator))

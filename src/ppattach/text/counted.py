@@ -40,20 +40,24 @@ class CountedWords:
             ordinal_dot=profile.ordinal_dot,
         )
         self._pattern = re.compile(rf"(?=\S)(?:{'|'.join(_alternatives(self.lists))})")
-        self._remembered = lru_cache(50_000)(self._cut)
+        self._remembered = lru_cache(50_000)(self.cut)
 
     def __call__(self, text: str) -> list[str]:
+        return list(chain.from_iterable(map(self._remembered, self.chunks(text))))
+
+    def chunks(self, text: str) -> list[str]:
+        """The stretches that `cut` can take one at a time."""
         if gaps := hyphens.gaps(text, self._profile):
             text = hyphens.without(text, gaps)
         # Folding comes first, so that letter case cannot move a boundary.
         text = fold(text)
         if self.lists["ordinal_dot"] and _BARE_ORDINAL.search(text):
-            return self._cut(text)
+            return [text]
         # Nothing else looks across a space, so what lies between two is cut only once.
-        return list(chain.from_iterable(map(self._remembered, text.split())))
+        return text.split()
 
-    def _cut(self, text: str) -> list[str]:
-        return self._pattern.findall(text + " ")
+    def cut(self, text: str) -> list[str]:
+        return [text] if text.isalpha() else self._pattern.findall(text + " ")
 
 
 def _alternatives(lists: WordLists) -> list[str]:

@@ -30,17 +30,24 @@ def word_hashes(words: Sequence[str]) -> Ints:
 
 def write_shard(folder: Path, hashes: Ints, tokens: NDArray[np.uint32]) -> None:
     """`tokens` index `hashes`, which are sorted, and every sentence ends with END."""
-    from pydivsufsort import divsufsort
-
     np.save(folder / "hashes.npy", hashes)
     np.save(folder / "tokens.npy", tokens)
-    np.save(
-        folder / "suffixes.npy", (divsufsort(tokens) if len(tokens) else tokens).astype(np.uint32)
-    )
+    np.save(folder / "suffixes.npy", _sorted_suffixes(tokens, len(hashes)))
     np.save(
         folder / "firsts.npy",
         np.concatenate([[0], np.bincount(tokens, minlength=len(hashes)).cumsum()]),
     )
+
+
+def _sorted_suffixes(tokens: NDArray[np.uint32], different: int) -> NDArray[np.uint32]:
+    """The library sorts bytes. Three a word, not its four, save an eighth of the time."""
+    from pydivsufsort import divsufsort
+
+    if not len(tokens):
+        return tokens
+    width = (different.bit_length() + 7) // 8
+    suffixes = divsufsort(tokens.astype(">u4").view(np.uint8).reshape(-1, 4)[:, -width:].flatten())
+    return np.asarray(suffixes[suffixes % width == 0] // width, np.uint32)
 
 
 class Shard:
