@@ -82,7 +82,7 @@ def with_headings(sentences: list[str], fill: Callable[[str], str] = str) -> Lai
     starts = [re.match(r"[A-Z](?:[^\W\d]+ ){1,6}[^\W\d]{5,}", s) for s in sentences]
     headings = [start[0] for start in starts if start]
     for paragraph in paragraphs(sentences):
-        units += [rng.choice(headings), paragraph]
+        units += [rng.choice(headings or ["Notes"]), paragraph]
     return units, "".join(fill(unit) + "\n" * (1 + n % 2) for n, unit in enumerate(units))
 
 
@@ -94,7 +94,6 @@ def as_items(sentences: list[str], mark: str, fill: Callable[[str], str] = str) 
 def mixed(sentences: list[str]) -> Laid:
     """Every ten sentences have another layout."""
     rng, kinds = random.Random(0), [make for make in LAYOUTS.values() if make is not mixed]
-    kinds = [make for make in kinds if getattr(make, "func", make) is not with_headings]
     parts = [rng.choice(kinds)(sentences[n : n + 10]) for n in range(0, len(sentences), 10)]
     return [unit for units, _ in parts for unit in units], "\n\n".join(text for _, text in parts)
 

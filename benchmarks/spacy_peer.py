@@ -1,7 +1,8 @@
-"""spaCy's side of the benchmarks: spacy_peer.py MODEL heads|conllu LINES.txt
+"""spaCy's side of the benchmarks: spacy_peer.py MODEL heads|conllu|ends LINES.txt
 
 Each line is one sentence. `heads` prints, for each preposition, the sentence's number and the
-spans of the preposition and of its phrase's head. It needs nothing but spaCy and the model.
+spans of the preposition and of its phrase's head. For `ends` a line is a paragraph, and it prints
+where its sentences end. It needs nothing but spaCy and the model.
 """
 
 import sys
@@ -69,7 +70,13 @@ def conllu(docs):
         yield "\n"
 
 
+def ends(docs):
+    for doc in docs:
+        yield " ".join(str(sentence.end_char) for sentence in doc.sents) + "\n"
+
+
 if __name__ == "__main__":
     model, style, path = sys.argv[1:]
-    docs = parse(spacy.load(model, exclude=["ner"]), Path(path).read_text("utf-8").splitlines())
-    sys.stdout.writelines({"heads": heads, "conllu": conllu}[style](docs))
+    nlp, lines = spacy.load(model, exclude=["ner"]), Path(path).read_text("utf-8").splitlines()
+    docs = nlp.pipe(lines, batch_size=16) if style == "ends" else parse(nlp, lines)
+    sys.stdout.writelines({"heads": heads, "conllu": conllu, "ends": ends}[style](docs))

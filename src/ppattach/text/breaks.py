@@ -93,11 +93,7 @@ class Breaks:
         if _is_broken_word(last) or below[0] in ",;)":
             return _Clue.GOES_ON
         if first.islower():
-            signs = has_capital + (leads or last[-1] == ",")
-            signs += signs < 2 and self._is_closed(lines, place + 1)
-            if signs > 1:
-                return _Clue.GOES_ON
-            return _Clue.LEADS if leads else _Clue.LIKELY if signs else _Clue.NONE
+            return self._before_lower_case(lines, place, has_capital, leads)
         if self._opens(first):
             is_heading = above.is_first and below[0].isalpha() and last[-1] not in ",:"
             return _Clue.LIKELY if leads else _Clue.ENDS if is_heading else _Clue.NONE
@@ -105,6 +101,22 @@ class Breaks:
         if leads:
             return _Clue.GOES_ON if is_closed else _Clue.LEADS
         is_likely = last[-1] == "," or (is_closed and len(above.text) >= _LONG)
+        return _Clue.LIKELY if is_likely else _Clue.NONE
+
+    def _before_lower_case(
+        self, lines: list[Line], place: int, has_capital: bool, leads: bool
+    ) -> _Clue:
+        """Lists and chat start lines in lower case too, so it takes two signs to be sure."""
+        above = lines[place].text
+        is_unfinished = leads or above[-1] == ","
+        if has_capital and is_unfinished:
+            return _Clue.GOES_ON
+        is_closed = self._is_closed(lines, place + 1)
+        if is_closed and (has_capital or is_unfinished):
+            return _Clue.GOES_ON
+        if leads:
+            return _Clue.LEADS
+        is_likely = is_closed or is_unfinished or _starts_a_sentence(above)
         return _Clue.LIKELY if is_likely else _Clue.NONE
 
     def _is_closed(self, lines: list[Line], start: int) -> bool:

@@ -15,7 +15,7 @@ _BREAK = re.compile(
 )
 _LAST_WORD = re.compile(r"(-?)([\w\u0300-\u036f]++)\Z")
 _LONGEST = 40
-_FAMILIAR = 20_000  # below this rank the vocabulary has many bits of words
+_FAMILIAR = 20_000  # past this rank, many short entries are only bits of words
 
 
 class Gap(NamedTuple):
@@ -58,11 +58,13 @@ def _joint(first: str, second: str, in_chain: bool, profile: Profile) -> str | N
         return "" if solid < hyphenated else "-"
     if len(first) == 1 or f"-{second}" in profile.clitics:
         return "-"
-    if max(ranks.get(first, unknown), ranks.get(second, unknown)) > _FAMILIAR:
-        return ""
+    rank = max(ranks.get(first, unknown), ranks.get(second, unknown))
+    length = min(len(first), len(second))
+    if rank > _FAMILIAR:  # two long, rare words are likelier than a rarer one that holds both
+        return "-" if rank < unknown and length > 3 else ""
     if second in profile.common_words and not in_chain:  # "pre- and post-war"
         return None
-    return "-" if in_chain or min(len(first), len(second)) > 2 else ""
+    return "-" if in_chain or length > 2 else ""
 
 
 @lru_cache(4)

@@ -28,7 +28,7 @@ _UNSPACED_STOPS = "。！？"
 class Splitter:
     def __init__(self, profile: Profile) -> None:
         self._dots, self._has_ordinals = Dots(profile), profile.ordinal_dot
-        self._common = frozenset(profile.common_words)
+        self._common, self._elisions = frozenset(profile.common_words), profile.elisions
 
     def spans(self, text: str, start: int, end: int) -> Iterator[Span]:
         """The sentences of a block that has no space at either end. Bullets are in none."""
@@ -58,10 +58,10 @@ class Splitter:
         if marks[0] in _UNSPACED_STOPS or (space and after.istitle() and self._dots.is_plain(last)):
             return True
         if not space:
-            return not closers and self._lacks_only_a_space(last, text, stop.end())
+            return not closers and self._lacks_only_a_space(self._last_word(last), text, stop.end())
         is_cased = _is_cased(text, start)
         if marks == "." and not closers and not text[place - 1].isspace():
-            return self._is_full_stop(before, _last_word(last), after, is_cased)
+            return self._is_full_stop(before, self._last_word(last), after, is_cased)
         if marks.startswith(("..", "…")):
             return after[0].isupper()
         return not after.islower() or not (closers or is_cased)
@@ -88,9 +88,13 @@ class Splitter:
             return False
         return self._dots.opens(after[1]) or (word.islower() and len(after[1]) > 2)
 
-
-def _last_word(chunk: str) -> str:
-    return chunk if chunk.isalpha() else _BEFORE_A_WORD.split(chunk)[-1]
+    def _last_word(self, chunk: str) -> str:
+        """The word without the marks or the elision before it."""
+        if chunk.isalpha():
+            return chunk
+        word = _BEFORE_A_WORD.split(chunk)[-1]
+        cut = word.replace("’", "'").find("'") + 1
+        return word[cut:] if fold(word[:cut]) in self._elisions else word
 
 
 def _is_initials(word: str) -> bool:
