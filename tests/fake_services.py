@@ -5,6 +5,7 @@ with FakeWikipedia(["Veo al gato."]) as server:
     ...  # use server.spec as the evidence; server.requests records what arrived
 """
 
+import gzip
 import json
 import re
 import ssl
@@ -42,6 +43,7 @@ class Response:
     reason: str | None = None
     delay: float = 0  # seconds before the status line
     trickle: float = 0  # seconds before each byte of the body
+    packed: bool = False  # with gzip
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -60,10 +62,12 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _write(self, response: Response) -> None:
         text = response.body if isinstance(response.body, str) else json.dumps(response.body)
-        data = text.encode()
+        data, headers = text.encode(), dict(response.headers)
+        if response.packed:
+            data, headers["Content-Encoding"] = gzip.compress(data), "gzip"
         time.sleep(response.delay)
         self.send_response(response.status, response.reason)
-        for name, value in {"Content-Length": str(len(data)), **response.headers}.items():
+        for name, value in {"Content-Length": str(len(data)), **headers}.items():
             self.send_header(name, value)
         self.end_headers()
         for piece in [bytes([byte]) for byte in data] if response.trickle else [data]:
@@ -165,7 +169,8 @@ class FakeWikipedia(FakeService):
             any(_sloppy(_words(page), _words(phrase), int(slop or 0)) for phrase, slop in clauses)
             for page in self.documents
         )
-        return Response({"query": {"searchinfo": {"totalhits": hits}, "search": []}})
+        body = {"query": {"searchinfo": {"totalhits": hits}, "search": []}}
+        return Response(body, packed="gzip" in request.headers["Accept-Encoding"])
 
 
 class FakeOpenSearch(FakeService):

@@ -197,6 +197,7 @@ def batch_reply(*items: Any) -> Response:
 
 
 LOWER_BOUND = {"totalhits": 5, "approximate_totalhits": True}
+SKIPPED = {"total": 2, "successful": 2, "skipped": 1, "failed": 0}
 FAULTS = [  # the service, its reply, and how many attempts that deserves
     *[(kind, Response("<html>Sign in</html>"), 4) for kind in KINDS],
     *[(kind, Response({}), 1) for kind in KINDS],
@@ -215,6 +216,9 @@ FAULTS = [  # the service, its reply, and how many attempts that deserves
     (FakeWikipedia, Response("<html>Refused</html>", 403), 1),
     (FakeWikipedia, Response({"error": {"code": "cirrussearch-too-busy-error"}}), 4),
     (FakeWikipedia, Response({"errors": [{"code": "ratelimited"}]}), 4),
+    (FakeWikipedia, Response({"errors": [{"code": "maxlag"}]}), 4),
+    (FakeWikipedia, Response({"padding": "x" * 5_000_000}, packed=True), 1),
+    (FakeWikipedia, Response({}, headers={"Content-Encoding": "gzip"}), 4),
     (FakeWikipedia, Response({"errors": [{"code": "cirrussearch-parse-error"}]}), 1),
     (FakeWikipedia, wikipedia_reply(0, warnings={"search": {"warnings": "Timed out"}}), 4),
     (FakeWikipedia, wikipedia_reply(0, warnings=[{"module": "query+search"}]), 4),
@@ -226,7 +230,7 @@ FAULTS = [  # the service, its reply, and how many attempts that deserves
     (FakeOpenSearch, batch_reply({"error": "rejected", "status": 429}), 4),
     (FakeOpenSearch, batch_reply(search_item(10_000, "gte")), 1),
     (FakeOpenSearch, batch_reply(search_item(0, timed_out=True)), 4),
-    (FakeOpenSearch, batch_reply(search_item(0, terminated_early=True)), 4),
+    (FakeOpenSearch, batch_reply(search_item(0, _shards=SKIPPED | {"total": 3})), 4),
     (FakeOpenSearch, batch_reply(search_item(0, _shards={"failed": 1})), 4),
     (FakeOpenSearch, batch_reply(search_item(0, _shards={"total": 2, "successful": 1})), 4),
 ]
@@ -247,6 +251,23 @@ def test_a_failure_is_never_a_count(
     assert message.startswith(server.spec) and "; " in message and message.isprintable()
     assert len(server.requests) - before == attempts
     assert len(cached(tmp_path)) == before
+
+
+def test_an_exact_total_stands_though_the_search_ended_early(start: Start) -> None:
+    server = start(FakeOpenSearch)
+    count(server, "madre")
+    server.outage = batch_reply(search_item(7, terminated_early=True, _shards=SKIPPED))
+    assert count(server, "gato") == [7]
+
+
+@pytest.mark.parametrize("contact", ["ana@example.org", "Ana; https://example.org/ana"])
+def test_wikipedias_etiquette(start: Start, contact: str, monkeypatch: pytest.MonkeyPatch) -> None:
+    server = start(FakeWikipedia)
+    monkeypatch.setenv("PPATTACH_CONTACT", contact)
+    assert count(server, "gato") == [2]
+    [request] = server.requests
+    assert request.headers["User-Agent"].endswith(f"({contact})")
+    assert (request.headers["Accept-Encoding"], request.parameters["maxlag"]) == ("gzip", "5")
 
 
 def test_an_unrelated_warning_is_harmless(start: Start) -> None:
@@ -386,7 +407,7 @@ def test_a_private_certificate_authority(
         ("infinigram:v4_test", {"TIMEOUT": "soon"}, "PPATTACH_TIMEOUT"),
         ("infinigram:v4_test", {"WAIT_SCALE": "nan"}, "PPATTACH_WAIT_SCALE"),
         ("wikipedia:{host}/", {}, "language code"),
-        ("wikipedia:es", {"CONTACT": " "}, "PPATTACH_CONTACT"),
+        *[("wikipedia:es", {"CONTACT": c}, "PPATTACH_CONTACT") for c in (" ", "Ana", "@ana")],
         ("wikipedia:es", {"WIKIPEDIA_URL": "http://ana:{secret}@{host}"}, "password"),
         ("opensearch:http://ana:1/{secret}@{host}/corpus", {}, "password"),
         ("opensearch:http://{host}/corpus?key={secret}", {}, "not valid"),

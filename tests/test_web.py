@@ -1,5 +1,6 @@
 """The server over real HTTP, and its page in Chromium."""
 
+import mimetypes
 import os
 import shutil
 import subprocess
@@ -8,8 +9,11 @@ from xml.etree import ElementTree
 
 import httpx
 import pytest
+from fastapi.testclient import TestClient
 from playwright.sync_api import expect, sync_playwright
 from samples import COMMAND, ROOT, SPANISH
+
+from ppattach.web.app import create_app
 
 MARKUP = (
     'She sat on <img src=x onerror="window.hit=1"> the <b>mat</b> with '
@@ -180,3 +184,9 @@ def test_a_notebook_gets_the_same_arcs(load, client):
         "path",
         "text",
     }
+
+
+def test_scripts_keep_their_type_whatever_the_system_says():
+    mimetypes.add_type("text/plain", ".js")
+    reply = TestClient(create_app({}, local=False)).get("/page.js")
+    assert reply.headers["Content-Type"].startswith("text/javascript")

@@ -1,5 +1,6 @@
 """The routes. They run in threads, so a long request does not hold up the others."""
 
+import mimetypes
 from collections.abc import Iterator
 from itertools import groupby, islice
 from pathlib import Path
@@ -110,6 +111,9 @@ def create_app(offers: dict[str, Offer], local: bool) -> FastAPI:
     app.post("/api/view")(routes.view)
     app.post("/api/compare")(routes.compare)
     app.get("/docs", include_in_schema=False)(lambda: FileResponse(STATIC / "docs.html"))
+    # The registry of Windows may call these plain text, which a browser then refuses to use.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     app.add_exception_handler(PpattachError, _refusal)
     app.add_exception_handler(RequestValidationError, _invalid)

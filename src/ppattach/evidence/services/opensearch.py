@@ -99,8 +99,9 @@ class OpenSearch(Service):
 
     def _count(self, item: Any) -> int:
         self._check_error(item)
-        if dig(item, "timed_out") or dig(item, "terminated_early"):
-            raise temporary("a search stopped early, so its count is too low")
+        # `terminated_early` can come with an exact total, as we never send `terminate_after`.
+        if dig(item, "timed_out"):
+            raise temporary("a search timed out, so its count is too low")
         if _lacks_shards(dig(item, "_shards")):
             raise Failure("some shards did not answer", "check the cluster's health", retry=True)
         count = checked_count(dig(item, "hits", "total", "value"))
@@ -125,11 +126,11 @@ class OpenSearch(Service):
 
 
 def _lacks_shards(shards: Any) -> bool:
-    # A shard with no live copy is counted neither as failed nor as successful.
-    total, successful, skipped, failed = (
-        checked_count(dig(shards, key) or 0) for key in ("total", "successful", "skipped", "failed")
+    # A shard with no live copy is neither failed nor successful. A skipped one is successful too.
+    total, successful, failed = (
+        checked_count(dig(shards, key) or 0) for key in ("total", "successful", "failed")
     )
-    return failed > 0 or successful + skipped < total
+    return failed > 0 or successful < total
 
 
 def _authorization() -> dict[str, str]:

@@ -4,6 +4,8 @@ import json
 import logging
 import ssl
 import time
+import zlib
+from contextlib import suppress
 from contextvars import ContextVar
 from email.utils import mktime_tz, parsedate_tz
 from functools import cache
@@ -31,8 +33,8 @@ class Reply(NamedTuple):
 def open_client(headers: dict[str, str], timeout: float, ca_file: str) -> httpx.Client:
     try:
         return httpx.Client(
-            # Uncompressed, so that the bound on the bytes received is a bound on memory too.
-            headers={"Accept-Encoding": "identity", **headers},
+            # Only what `_unpacked` can keep within the bound on memory.
+            headers={"Accept-Encoding": "gzip", **headers},
             timeout=timeout,
             verify=tls_context(ca_file),
             follow_redirects=False,
@@ -57,7 +59,8 @@ def exchange(client: httpx.Client, method: str, url: str, **content: Any) -> Rep
     try:
         with client.stream(method, url, **content) as response:
             _check_status(response)
-            return Reply(response.status_code, _parse(_read(response, deadline)))
+            body = _unpacked(_read(response, deadline), response)
+            return Reply(response.status_code, _parse(body))
     except httpx.HTTPError as error:
         raise _network_failure(error) from None
     finally:
@@ -86,12 +89,29 @@ def _read(response: httpx.Response, deadline: float) -> bytes:
     body = bytearray()
     for chunk in response.iter_raw():
         body += chunk
-        if len(body) > LARGEST_REPLY:
-            raise Failure(f"the reply is over {LARGEST_REPLY:,} bytes long", CHECK_URL)
+        _check_size(len(body))
         # httpx times each read by itself, so a trickle would never time out.
         if time.monotonic() > deadline:
             raise httpx.ReadTimeout("the reply came too slowly")
     return bytes(body)
+
+
+def _unpacked(body: bytes, response: httpx.Response) -> bytes:
+    """httpx would unpack a reply to any size."""
+    if response.headers.get("Content-Encoding", "").lower() != "gzip":
+        return body
+    unpacker = zlib.decompressobj(wbits=16 + zlib.MAX_WBITS)
+    with suppress(zlib.error):
+        body = unpacker.decompress(body, LARGEST_REPLY + 1)
+        _check_size(len(body))
+    if not unpacker.eof:
+        raise temporary("the reply's compression is broken")
+    return body
+
+
+def _check_size(size: int) -> None:
+    if size > LARGEST_REPLY:
+        raise Failure(f"the reply is over {LARGEST_REPLY:,} bytes long", CHECK_URL)
 
 
 def _parse(body: bytes) -> Any:

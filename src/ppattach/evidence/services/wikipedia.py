@@ -22,6 +22,8 @@ from ppattach.version import VERSION
 
 _LONGEST_SEARCH = 300  # characters
 _WIDEST_WINDOW = 10  # any wider would reach from a page's title into its text
+_MAX_LAG = 5  # seconds that its replicas may be behind; Wikimedia asks programs to wait if more
+_CONTACT = re.compile(r"[\w.+-]@[\w-]+\.[\w-]|https?://[\w-]+\.[\w-]", re.IGNORECASE)
 _CODE = re.compile(r"[a-z]{2,12}(-[a-z]{1,12}){0,2}")
 _ONE_WORD = re.compile(r"\w+(['.]\w+)*\.?")  # the search splits a word at a hyphen
 _OPERATORS = re.compile(r'["\\*?~:]')
@@ -29,7 +31,6 @@ _TEMPORARY_CODES = (
     "cirrussearch-too-busy-error",
     "cirrussearch-backend-error",
     "ratelimited",
-    "maxlag",
 )
 _PARAMETERS = {
     "action": "query",
@@ -42,6 +43,7 @@ _PARAMETERS = {
     "format": "json",
     "formatversion": "2",
     "errorformat": "plaintext",
+    "maxlag": str(_MAX_LAG),
 }
 
 
@@ -89,10 +91,10 @@ class Wikipedia(Service):
 
 def _user_agent() -> str:
     contact = header_setting("PPATTACH_CONTACT")
-    if not contact:
+    if not _CONTACT.search(contact):
         raise PpattachError(
             "Wikipedia requires a way to reach whoever queries it; "
-            "set PPATTACH_CONTACT to your email address or URL"
+            "set PPATTACH_CONTACT to your email address, or a URL that starts with https://"
         )
     return f"ppattach/{VERSION} ({contact})"
 
@@ -115,6 +117,8 @@ def _check_errors(body: dict[str, Any]) -> None:
     if not errors:
         return
     code = dig(errors[0] if isinstance(errors, list) else errors, "code")
+    if code == "maxlag":
+        raise temporary("its servers are lagging (maxlag)", _MAX_LAG)
     if code in _TEMPORARY_CODES:
         raise temporary(f"the search is overloaded{quoted(code)}")
     raise Failure(f"the search was refused{quoted(code)}", "shorten or simplify the query")
