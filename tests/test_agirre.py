@@ -124,7 +124,7 @@ def test_dictionaries_as_they_are_saved(ask, cross, write, saving):
         "two columns": lambda text: "".join(
             "\t".join(row.split("\t")[::2]) + "\n" for row in text.splitlines()
         ),
-        "four columns": lambda text: text.replace("\n", "\t1\n"),
+        "four columns": lambda text: text.replace("\n", "\t1\n").replace("1", "weight", 1),
     }
     other = write("other.csv", savings[saving](DICTIONARY))
     assert ask("ministro", "Com", "-m", "cross", *cross[:3], other) == ask(

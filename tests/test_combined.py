@@ -1,8 +1,8 @@
-"""The default method: confidence, explanations, a user's corpus, rules and `choose`."""
+"""The default method: confidence, explanations, a user's corpus and `choose`."""
 
 import pytest
 from fake_services import FakeWikipedia
-from samples import SPANISH, TABLE_SAVINGS, conllu, heads
+from samples import SPANISH, conllu, heads
 
 import ppattach
 
@@ -48,29 +48,6 @@ def test_a_service_is_asked_only_about_doubtful_phrases(load, monkeypatch, tmp_p
         assert not server.requests
         assert heads(resolver(text)) == heads(load("es")(text))
         assert 0 < len(server.requests) <= 3 * 14 * len(doubtful)
-
-
-@pytest.mark.parametrize("saving", TABLE_SAVINGS)
-def test_rules(run, write, saving):
-    rules = write(
-        "r.csv",
-        TABLE_SAVINGS[saving]("head\tpreposition\tnoun\nver\tcon\t*\ncamión\tcon\ttelescopio\n"),
-    )
-    text = "Veo el camión con un telescopio. Veo el camión con remolque. Vivo en Lima."
-    records = run("attach", "-l", "es", "--rules", rules, "-t", text, "-f", "jsonl").records
-    assert [(r["head"]["text"], r["method"]) for r in records] == [
-        ("camión", "rule"),
-        ("Veo", "rule"),
-        ("Vivo", "combined"),
-    ]
-    assert records[0]["reason"].startswith("r.csv, line ")
-
-
-def test_a_malformed_rule_is_named(run, write):
-    assert (
-        "r.tsv, line 2"
-        in run("attach", "-l", "es", "--rules", write("r.tsv", "ver\tcon\nver\n")).refusal()
-    )
 
 
 def test_choose(load):

@@ -2,7 +2,6 @@
 
 import pytest
 from fake_services import FakeWikipedia, Response
-from samples import TABLE_SAVINGS
 
 import ppattach
 
@@ -131,36 +130,6 @@ def test_a_method_that_needs_more_is_refused_before_any_text(run):
     assert "ppattach index" in message
     assert "prepositions" in run("attach", "-l", "eu", "-m", "calvo-gelbukh").refusal()
     assert "an index can" in run("count", "-l", "es", "el gato negro duerme").refusal()
-
-
-@pytest.mark.parametrize("saving", TABLE_SAVINGS)
-def test_tables_as_they_are_saved(counts, write, saving):
-    table = write(
-        "t.csv", TABLE_SAVINGS[saving]("phrase\tcount\ncamión\t12\nver con él\t3\nCamión\t1\n")
-    )
-    assert counts(table, "CAMIÓN", "ver con él", "otro") == [13, 3, 0]
-
-
-@pytest.mark.parametrize("row", ["gato\tmany", "gato\t-1", "gato\t1.5", "gato", "\t3"])
-def test_a_malformed_row_is_named(run, write, row):
-    assert (
-        "t.tsv, line 2"
-        in run("count", "a", "-l", "es", "-e", write("t.tsv", f"ver\t1\n{row}\n")).refusal()
-    )
-
-
-def test_importing_ngrams(run, counts, write, tmp_path):
-    books = write(
-        "books",
-        "ver con\t1950,4,3\t1952,7,7\nVer con\t1990,1,1\nver_VERB con\t1950,4,3\n_NOUN_ "
-        "con\t1950,9,9\n",
-    )
-    web = write("2gm-0000", '" ver\t50\n<S> ver\t90\nver con\t100\nraro\t1\n')
-    assert run("import", books, web, "-o", tmp_path / "all.tsv", "--min-count", 2).err.endswith(
-        "2 phrases\n"
-    )
-    assert counts(tmp_path / "all.tsv", "ver con", '" ver', "raro") == [112, 50, 0]
-    assert "exists" in run("import", books, "-o", web).refusal()
 
 
 def test_a_service_through_the_command_line(run, monkeypatch, tmp_path):

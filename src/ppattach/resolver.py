@@ -10,15 +10,16 @@ from ppattach.assembly import attachments
 from ppattach.choice import Choice, Chooser, Head
 from ppattach.errors import PpattachError
 from ppattach.evidence.opening import Evidence, Location
-from ppattach.evidence.rules import read_pins
+from ppattach.evidence.rules import Pins, read_pins
 from ppattach.io.documents import whole_documents
 from ppattach.io.files import check_text
 from ppattach.io.reading import Reading
 from ppattach.methods.cascade import cascade
 from ppattach.methods.catalogue import Catalogue
 from ppattach.methods.decisions import Decisions, settle
+from ppattach.methods.rule_effects import RuleEffect, RuleEffects, without_rules
 from ppattach.methods.rules import rules as apply_rules
-from ppattach.methods.verdict import Method, Settings
+from ppattach.methods.verdict import Settings
 from ppattach.packs.pack import find_pack
 from ppattach.packs.profile import load_profile
 from ppattach.parsing.choosing import parser_for
@@ -50,7 +51,7 @@ class Resolver:
         catalogue: Catalogue,
         method: str,
         min_confidence: float = 0.0,
-        ruled: Sequence[Method] = (),
+        pins: Pins | None = None,
     ) -> None:
         if not 0 <= min_confidence <= 1:
             raise PpattachError("the minimum confidence must be from 0 to 1")
@@ -58,14 +59,14 @@ class Resolver:
         self.evidence, self.order = catalogue.evidence, catalogue.order
         self.profile = self.evidence.profile
         self.reader = Reader(self.profile)
-        self._catalogue, self._ruled = catalogue, ruled
-        self._stages = {
-            task: [*ruled, *catalogue.stages(method, task)] for task in ("text", "choose")
-        }
+        self._catalogue, self._pins = catalogue, pins or {}
+        self._stages = {task: catalogue.stages(method, task) for task in ("text", "choose")}
+        # A service is not asked about a phrase that a rule has decided.
+        self.effects = RuleEffects(self._pins, "structure" if self.evidence.remote else method)
 
     def using(self, method: str) -> "Resolver":
         """Another method over the same loaded parser and evidence."""
-        return Resolver(self.parser, self._catalogue, method, self.min_confidence, self._ruled)
+        return Resolver(self.parser, self._catalogue, method, self.min_confidence, self._pins)
 
     def __call__(self, text: str, *, lines: bool = False, wrapped: bool = False) -> Attachments:
         """The attachments of a text. `lines` and `wrapped` force a reading of its line breaks."""
@@ -143,6 +144,10 @@ class Resolver:
         decided = (self.decide(chooser.phrases(batch), "choose") for batch in batches)
         return [found for decisions in decided for [found] in attachments(decisions)]
 
+    def rule_effects(self) -> list[RuleEffect]:
+        """What each rule has decided and overturned so far, the most overturning first."""
+        return self.effects.listed()
+
     # The stages, for the other fronts.
 
     def sentences(self, text: str, layout: Layout = Layout.AUTO) -> Iterator[Sentence]:
@@ -155,7 +160,15 @@ class Resolver:
         return find_phrases(self.parser(batch), self.order)
 
     def decide(self, phrases: Phrases, task: str = "text") -> Decisions:
-        return settle(phrases, cascade(phrases, self._stages[task], self.min_confidence))
+        stages, least = self._stages[task], self.min_confidence
+        if not self._pins:
+            return settle(phrases, cascade(phrases, stages, least))
+        verdicts = cascade(phrases, [partial(apply_rules, pins=self._pins), *stages], least)
+        decisions = settle(phrases, verdicts)
+        if self.effects.rival != self.method:
+            stages = self._catalogue.stages(self.effects.rival, task)
+        self.effects.compare(decisions, without_rules(phrases, verdicts, stages, least))
+        return decisions
 
     def resolve(self, sentences: Iterable[Sentence]) -> Iterator[Attachment]:
         for batch in self.batches(sentences):
@@ -217,7 +230,7 @@ def load(
     profile = load_profile(language)
     named = [evidence] if isinstance(evidence, str | Path) else evidence or []
     sources = Evidence(profile, find_pack(profile), named, dictionary, english_evidence)
-    ruled = [partial(apply_rules, pins=read_pins(Path(rules), profile))] if rules else []
+    pins = read_pins(Path(rules), profile) if rules else None
     settings = Settings(threshold, require_both, lemmas, window)
     catalogue = Catalogue(sources, word_order(profile), settings)
-    return Resolver(parser_for(profile), catalogue, method, min_confidence, ruled)
+    return Resolver(parser_for(profile), catalogue, method, min_confidence, pins)

@@ -15,6 +15,7 @@ from ppattach.cli.importing import import_counts
 from ppattach.cli.index import index
 from ppattach.cli.repair import repair
 from ppattach.cli.serve import serve
+from ppattach.cli.wildcards import with_wildcards
 from ppattach.errors import PpattachError, ServiceError
 from ppattach.render.escaping import printable
 from ppattach.version import VERSION
@@ -27,8 +28,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (attach, repair, index, count, evaluate, serve):
-    app.command()(command)
-app.command("import")(import_counts)
+    app.command()(with_wildcards(command))
+app.command("import")(with_wildcards(import_counts))
 
 
 def _show_version(wanted: bool) -> None:

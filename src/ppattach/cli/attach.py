@@ -13,10 +13,12 @@ from typer import Argument, Context, Option
 from ppattach.assembly import attachments
 from ppattach.cli import options, reading
 from ppattach.cli.output import Bar, wants_colour, write
+from ppattach.cli.rule_report import report_rules
 from ppattach.errors import PpattachError
 from ppattach.io.documents import whole_documents
 from ppattach.io.files import STDIN
 from ppattach.methods.decisions import Decisions
+from ppattach.methods.rule_effects import Rulings
 from ppattach.methods.verdict import Settings
 from ppattach.packs.profile import Profile
 from ppattach.records.attachment import Attachment
@@ -79,10 +81,11 @@ def attach(
     render, header = _renderer(style, explain, resolver.profile), TSV_HEADER * (style == "tsv")
     if workers == 1:
         _print((_work(resolver, render, batch) for batch in batches), header)
-        return
-    with process_pool(workers) as pool:
-        work = partial(_work_elsewhere, tuple(settings.items()), render)
-        _print(in_order(pool, work, batches, 2 * workers), header)
+    else:
+        with process_pool(workers) as pool:
+            work = partial(_work_elsewhere, tuple(settings.items()), render)
+            _print(_gathered(resolver, in_order(pool, work, batches, 2 * workers)), header)
+    report_rules(resolver)
 
 
 def _sentences(
@@ -127,12 +130,22 @@ def _work(resolver: Resolver, render: Render, batch: Batch) -> tuple[int, str]:
     return len(batch), render(resolver.decide(resolver.find(batch)))
 
 
-def _work_elsewhere(settings: Frozen, render: Render, batch: Batch) -> tuple[int, str]:
-    return _work(_workers_resolver(settings), render, batch)
+def _work_elsewhere(settings: Frozen, render: Render, batch: Batch) -> tuple[int, str, Rulings]:
+    resolver = _workers_resolver(settings)
+    return *_work(resolver, render, batch), resolver.effects.take()
+
+
+def _gathered(
+    resolver: Resolver, results: Iterable[tuple[int, str, Rulings]]
+) -> Iterator[tuple[int, str]]:
+    for size, output, rulings in results:
+        resolver.effects.add(rulings)
+        yield size, output
 
 
 @lru_cache(1)
 def _workers_resolver(settings: Frozen) -> Resolver:
+    logging.disable(logging.WARNING)  # the parent has said what there is to say of the files
     return load(**dict(settings))
 
 

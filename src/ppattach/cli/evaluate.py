@@ -9,6 +9,7 @@ from typer import Argument, Context, Option
 
 from ppattach.cli import options
 from ppattach.cli.output import write
+from ppattach.cli.rule_report import report_rules
 from ppattach.evaluation.trial import Trial
 from ppattach.methods.verdict import Settings
 from ppattach.render.escaping import printable
@@ -51,7 +52,8 @@ def evaluate(
     first, *others = methods or ["combined"]
     settings = options.load_arguments(context)
     resolver = load(method=first, **settings)
-    trial = Trial([resolver, *map(resolver.using, others)])
+    resolvers = [resolver, *map(resolver.using, others)]
+    trial = Trial(resolvers)
     for path in gold:
         trial.add(path, gold_tags=gold_tags, classic=classic)
     settings["evidence"] = [source.name for source in resolver.evidence.named_phrases]
@@ -64,6 +66,8 @@ def evaluate(
         write(json.dumps(report, default=str, indent=1) + "\n")
     else:
         write("".join(printable(line) + "\n" for line in _lines(report)))
+    for scored in resolvers:
+        report_rules(scored)
 
 
 def _lines(report: dict[str, Any]) -> Iterator[str]:

@@ -10,6 +10,7 @@ from typer import Argument, Context, Option
 
 from ppattach.cli import options
 from ppattach.cli.output import Bar, wants_colour, write
+from ppattach.cli.rule_report import report_rules
 from ppattach.errors import PpattachError
 from ppattach.io.conllu import Block, parse_blocks
 from ppattach.io.files import COMPRESSED, name_of, read_lines
@@ -60,6 +61,7 @@ def repair(
         _check(doubts(resolver, blocks, trust), name_of(file), style)
     else:
         _rewrite(repaired(resolver, blocks, trust), output)
+    report_rules(resolver)
 
 
 def _rewrite(blocks: Iterable[tuple[Block, int]], output: Path | None) -> None:

@@ -5,11 +5,20 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ppattach.errors import PpattachError
 from ppattach.evaluation.cases import gold_cases
-from ppattach.io.files import read_lines
+from ppattach.io.columns import Columns
+from ppattach.io.headers import SEPARATORS
+from ppattach.io.tables import SPACES, Table, report, shown
 from ppattach.packs.profile import Profile
 from ppattach.records.parse import ROOT, Tree, base
+
+_HEADINGS = {
+    "verb": r"v",
+    "noun1": r"n ?1|noun( 1)?|object",
+    "preposition": r"p|prep|marker",
+    "noun2": r"n ?2|noun( 2)?",
+    "label": r"attachment|class|gold|answer|v ?[|/] ?n",
+}
 
 
 class Quadruple(NamedTuple):
@@ -21,19 +30,25 @@ class Quadruple(NamedTuple):
 
 
 def read_quadruples(path: Path) -> Iterator[Quadruple]:
-    """Lines of `[id] verb noun preposition noun V|N`."""
-    for number, line in enumerate(read_lines(path), 1):
-        cells = line.split()
-        if len(cells) == 1:  # saved from a spreadsheet
-            cells = [cell for cell in re.split("[,;]", cells[0]) if cell]
-        if len(cells) in (5, 6) and cells[-1].upper() in ("V", "N"):
-            verb, first, marker, noun, label = cells[-5:]
-            yield Quadruple(verb, first, marker, noun, label.upper() == "V")
-        elif cells and number > 1:
-            raise PpattachError(
-                f"{path}, line {number}: expected verb, noun, preposition, noun and V or N; "
-                "a treebank's name must end in .conllu"
+    """Rows of `[id] verb noun preposition noun V|N`."""
+    table = Table(path, Columns(_HEADINGS, "label", _is_labelled, separators=SEPARATORS + SPACES))
+    for row in table:
+        if not _is_labelled(row.cells) or not all(row.cells[-5:]):
+            raise table.refusal(
+                row,
+                "expected verb, noun, preposition, noun and V or N; "
+                "correct the row, or end a treebank's name in .conllu",
             )
+        *ids, verb, first, marker, noun, label = row.cells
+        if ids and table.separator == SPACES and not re.search(r"\d", ids[0]):
+            problem = f"six words, and {shown(ids[0])} is no id; separate the columns with tabs"
+            raise table.refusal(row, problem)
+        yield Quadruple(verb, first, marker, noun, label.upper() == "V")
+    report(path, table.notes)
+
+
+def _is_labelled(cells: list[str]) -> bool:
+    return len(cells) in (5, 6) and cells[-1].upper() in ("V", "N")
 
 
 def cut_quadruples(gold: Tree, profile: Profile) -> Iterator[Quadruple]:

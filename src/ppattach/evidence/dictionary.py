@@ -6,7 +6,8 @@ from pathlib import Path
 
 from ppattach.errors import PpattachError
 from ppattach.evidence.relations.table import NOUN, OTHER, VERB
-from ppattach.io.tables import Row, read_rows
+from ppattach.io.columns import Columns
+from ppattach.io.tables import Row, Table, report, shown
 from ppattach.normalise import fold
 
 Entries = dict[str, dict[str, dict[str, float]]]  # class ("" for any) -> lemma -> English -> weight
@@ -20,12 +21,12 @@ _CLASSES = {
     ),
     **dict.fromkeys(["", "_"], ""),
 }
-_HEADINGS = (
-    r"lemm?a|word|source",
-    r"tag|u?pos|part of speech|category",
-    r"en|eng|english([ _]\w+)?|translation|target|ingles|ingelesa",
-    r"weight|count|(shared[ _])?synsets",
-)
+_HEADINGS = {
+    "lemma": r"lema|word|source|palabra|hitza",
+    "tag": r"u?pos|part of speech|category|categoria",
+    "english": r"en|eng|english \w+|translation|target|gloss|meaning|ingles|ingelesa|traduccion",
+    "weight": r"count|score|frequency|probability|(shared )?synsets|peso",
+}
 _WEIGHT = re.compile(r"[0-9]{1,12}(?:[.,][0-9]+)?")
 
 
@@ -44,35 +45,48 @@ class Dictionary:
 def read_dictionary(path: Path) -> Dictionary:
     """Columns: lemma, English; or lemma, tag, English; either may end with a weight."""
     entries: Entries = defaultdict(lambda: defaultdict(dict))
-    for index, row in enumerate(read_rows(path, _HEADINGS, key=2)):
+    table = Table(path, Columns(_HEADINGS, "english", _is_entry, optional=("tag", "weight")))
+    for index, row in enumerate(table):
         if index == MAX_ROWS:
             raise PpattachError(f"{path}: over {MAX_ROWS:,} rows; keep the nouns and verbs only")
-        lemma, word_class, english, weight = _entry(row)
+        lemma, word_class, english, weight = _entry(table, row)
         found = entries[word_class][lemma]
         found[english] = found.get(english, 0) + weight
     if not entries:
         raise PpattachError(
             f"{path}: no entries; write a lemma, a tab and its English on each line"
         )
+    report(path, table.notes)
     return Dictionary(entries)
 
 
-def _entry(row: Row) -> tuple[str, str, str, float]:
+def _is_entry(cells: list[str]) -> bool:
+    """Any two words may be an entry, but only a tag, a weight or a hashtag shows that they are."""
+    if len(cells) > 2:
+        return bool(_CLASSES.get(fold(cells[1])) or _WEIGHT.fullmatch(cells[2]))
+    return len(cells) == 2 and cells[0].startswith("#") and " " not in cells[0]
+
+
+def _entry(table: Table, row: Row) -> tuple[str, str, str, float]:
     cells = [fold(cell) for cell in row.cells]
-    if len(cells) == 2 or (
-        len(cells) == 3 and cells[1] not in _CLASSES and _WEIGHT.fullmatch(cells[2])
-    ):
+    if not table.has_header and _is_untagged(row):
         cells.insert(1, "")
     if len(cells) not in (3, 4) or not cells[0] or not cells[2]:
-        raise row.error(
-            "expected lemma and English, or lemma, tag, English and weight; correct the row"
-        )
+        problem = "expected lemma and English, or lemma, tag, English and weight; correct the row"
+        raise table.refusal(row, problem)
     lemma, tag, english, weight = [*cells, "1"][:4]
     if tag not in _CLASSES:
-        raise row.error(
-            f"'{row.cells[1][:30]}' is not a tag; "
-            "the second of three columns is NOUN, VERB or the like"
-        )
+        problem = "is not a tag; write NOUN, VERB or the like in the second of three columns"
+        raise table.refusal(row, f"{shown(row.cells[1])} {problem}")
     if not _WEIGHT.fullmatch(weight):
-        raise row.error(f"the weight '{weight[:30]}' is not a number; correct it")
+        raise table.refusal(row, f"the weight {shown(weight)} is not a number; correct it")
     return lemma, _CLASSES[tag], english, float(weight.replace(",", "."))
+
+
+def _is_untagged(row: Row) -> bool:
+    """Where the number of cells leaves it open, "NOUN" is a tag and "noun" an English word."""
+    if len(row.cells) == 2:
+        return row.cells[1] not in ("NOUN", "VERB") or row.text.isupper()
+    if len(row.cells) == 3 and _WEIGHT.fullmatch(row.cells[2]):
+        return fold(row.cells[1]) not in _CLASSES or row.cells[1].islower()
+    return False

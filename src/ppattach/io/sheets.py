@@ -5,33 +5,32 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice
-from typing import NamedTuple
 
 from ppattach.io.files import MAX_LINE, NOT_TEXT
+from ppattach.io.headers import (
+    SEPARATORS,
+    TOP,
+    Split,
+    are_names,
+    find_header,
+    is_empty,
+    splits_of,
+    stated_separator,
+)
 from ppattach.io.reading import BadDocument, Source, find_field
 from ppattach.normalise import fold
 from ppattach.records.document import Document
 
-_SEPARATORS = "\t,;|"
 _ONE_COLUMN = "\x1f"  # parts nothing: such a sheet does not quote the other locale's separator
-_EMPTY = _SEPARATORS + '" \r\n'
-_TOP = 30  # lines in which to look for the header
-_STATED = re.compile(r'"?sep=(.)"?[\t,;]*\s*', re.IGNORECASE)
+_MARKS = _ONE_COLUMN + SEPARATORS
 _BARE_SEPARATOR = re.compile(r"\t|[,;|]\S")
-_NAME = re.compile(r"[^\W\d][\w.#/-]{0,40}(?: [\w.#/-]{1,20}){0,2}|")
-
-
-class _Header(NamedTuple):
-    row: int  # its place among the lines
-    separator: str
-    names: list[str]
 
 
 def read_sheet(lines: Iterator[str], source: Source) -> Iterator[Document | BadDocument]:
-    top = list(islice(lines, _TOP))
+    top = list(islice(lines, TOP))
     if not "".join(top).strip():
         return
-    header = _find_header(top, source.reading.text_field) or _first_row(top)
+    header = _text_header(top, source.reading.text_field) or _first_row(top)
     if NOT_TEXT in top[header.row]:
         yield source.undecoded(f"line {header.row + 1}")
         return
@@ -55,70 +54,37 @@ def read_sheet(lines: Iterator[str], source: Source) -> Iterator[Document | BadD
 
 def is_sheet(lines: list[str], text_field: str) -> bool:
     """Whether a file that is not named as a table starts as one, under a short title at most."""
-    filled = (number for number, line in enumerate(lines[:_TOP], 1) if line.strip(_EMPTY))
+    filled = (number for number, line in enumerate(lines[:TOP], 1) if not is_empty(line))
     top = lines[: max(islice(filled, 4), default=0)]
-    if top and _STATED.fullmatch(top[0]):
+    if stated_separator(top):
         return True
     start = "".join(top)
     if not _BARE_SEPARATOR.search(start) and fold(text_field) not in fold(start):
         return False  # which spares nearly all prose a closer look
-    if (header := _find_header(top, text_field)) and len(header.names) > 1:
+    if (header := _text_header(top, text_field)) and len(header.names) > 1:
         # In prose, "sound, text, video" has spaces.
         has_id = find_field("id", header.names) is not None
-        return has_id or header.separator == "\t" or _are_names(header.names)
+        return has_id or header.separator == "\t" or are_names(header.names)
     header = _first_row(top)
     rows = _Rows(enumerate(lines[header.row + 1 :]), header)
-    widths = {len(cells) for _, cells in islice(rows, _TOP) if cells and "".join(cells).strip()}
-    return _are_names(header.names) and widths == {len(header.names)}
+    widths = {len(cells) for _, cells in islice(rows, TOP) if cells and "".join(cells).strip()}
+    return are_names(header.names) and widths == {len(header.names)}
 
 
-def _splits(top: list[str]) -> Iterator[list[_Header]]:
-    """Each line that is not empty, under each separator that it could have, widest first."""
-    stated = _STATED.fullmatch(top[0]) if top else None
-    for index, line in enumerate(top):
-        if line.strip(_EMPTY) and not (stated and index == 0):
-            marks = stated[1] if stated else [_ONE_COLUMN, *(m for m in _SEPARATORS if m in line)]
-            splits = [_Header(index, mark, _names(line, mark)) for mark in marks]
-            yield sorted(splits, key=lambda split: -len(split.names))
+def _text_header(top: list[str], text_field: str) -> Split | None:
+    return find_header(top, _MARKS, lambda names: find_field(text_field, names) is not None)
 
 
-def _names(line: str, separator: str) -> list[str]:
-    if '"' not in line:
-        return line[:10_000].rstrip("\r\n").split(separator)
-    return [
-        re.sub(r'^ *"(.*)" *$', r"\1", name)
-        for name in next(csv.reader([line[:10_000]], delimiter=separator))
-    ]
-
-
-def _find_header(top: list[str], text_field: str) -> _Header | None:
-    """The first row that names the text's column. Those above it are titles."""
-    widths = set()
-    for splits in _splits(top):
-        for split in splits:
-            # Under a header of its own width, "text" is only a value.
-            is_data = (split.separator, sum(map(bool, split.names))) in widths
-            if not is_data and find_field(text_field, split.names) is not None:
-                return split
-        if _are_names(splits[0].names):
-            widths.add((splits[0].separator, sum(map(bool, splits[0].names))))
-    return None
-
-
-def _first_row(top: list[str]) -> _Header:
+def _first_row(top: list[str]) -> Split:
     """What stands for the header where no row names the text's column."""
-    rows = [splits[0] for splits in islice(_splits(top), 3)] or [_Header(0, ",", [])]
-    return next((row for row in rows if _are_names(row.names)), rows[0])
-
-
-def _are_names(cells: list[str]) -> bool:
-    return sum(map(bool, cells)) > 1 and all(map(_NAME.fullmatch, cells))
+    rows = [splits[0] for splits in islice(splits_of(top, _MARKS), 3)] or [Split(0, ",", [])]
+    return next((row for row in rows if are_names(row.names)), rows[0])
 
 
 class _Rows:
     """Each row's first line and its cells, which are None if its quotes are broken."""
 
-    def __init__(self, lines: Iterable[tuple[int, str]], header: _Header) -> None:
+    def __init__(self, lines: Iterable[tuple[int, str]], header: Split) -> None:
         self._lines, self._separator, self._width = iter(lines), header.separator, len(header.names)
         self._is_padded = any(name.startswith(" ") for name in header.names)
         self._again: deque[tuple[int, str]] = deque()  # lines that a stray quote had swallowed

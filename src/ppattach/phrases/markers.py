@@ -56,6 +56,12 @@ class Markers:
                 break
         return found
 
+    def named(self, text: str) -> str:
+        """The name of a marker as someone writes it: "debido a" for "Debido al"."""
+        *first, last = text.split()
+        listed = self._several.get(self._spelt(" ".join(first)) + self._spelt(last)[:1])
+        return listed or " ".join(map(self.name, text.split()))
+
     def opens_idiom(self, words: Analysis, first: int) -> bool:
         """As "at" does in "at most two", where it is no marker, but not in "at most hotels"."""
         if first + 1 == len(words) or self.name(words.forms[first]) not in self._idiom_openers:

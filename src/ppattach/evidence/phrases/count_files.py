@@ -7,52 +7,134 @@ from contextlib import closing
 from pathlib import Path
 
 from ppattach.errors import PpattachError
-from ppattach.evidence.phrases.query import Query
-from ppattach.io.tables import Row, read_rows
+from ppattach.evidence.phrases.query import NEAR
+from ppattach.io.columns import Columns
+from ppattach.io.tables import Row, Table, report, shown
+from ppattach.normalise import fold
 from ppattach.render.escaping import as_text_cell
 from ppattach.saving import replacing
 
-_COUNT = re.compile(r"([0-9]{1,18}|[0-9]{1,3}(?:[., '][0-9]{3}){1,5})(?:[.,]00?)?")
-_HEADINGS = (
-    r"phrases?|quer(y|ies)|n-?grams?|words?|text|frases?|esaldia",
-    r"n|(count|hits|fre[qc]|total|oc+ur|cuent|conte|recuento|veces|kopuru|maiz)\D*",
+MAX_TOTAL = 2**63 - 1
+_HEADINGS = {
+    "phrase": r"phrases|quer(y|ies)|n-?grams?|words?|terms?|text|frases?|palabras?|esaldia",
+    "count": r"n|(count|hits|fre[qc]|total|oc+ur|cuent|conte|recuento|veces|kopuru|maiz)\D*",
+}
+_WHOLE = re.compile(
+    r"(?P<digits>[0-9]{1,18}|[1-9][0-9]{0,2}(?P<mark>[., '\u2019])[0-9]{3}"
+    r"(?:(?P=mark)[0-9]{3}){0,4})(?:[.,]00?)?"
 )
+_AMBIGUOUS = re.compile(r"[0-9]{1,3}[.,][0-9]{3}")  # thousands in one country, decimals in another
 _YEAR = re.compile(r"[0-9]{1,4},([0-9]{1,18}),[0-9]+")
+_ESCAPE = re.compile(r"'[=+@-]")  # of `as_text_cell`
 _TAGS = "NOUN|VERB|ADJ|ADV|PRON|DET|ADP|NUM|CONJ|PRT|X|\\.|START|END|ROOT"
 # Google's tagged copies would count the same text twice; the rest are Web 1T's placeholders.
 _NOT_TEXT = re.compile(rf"_(?:{_TAGS})_?(?: |$)|</?S>|<UNK>")
 
 
-def read_counts(path: Path) -> Iterator[tuple[str, int]]:
-    """Each folded phrase with its count. A phrase may come more than once."""
-    found = False
-    for row in read_rows(path, _HEADINGS, key=1):
-        count, found = _count(row), True
-        if not _NOT_TEXT.search(row.cells[0]):
-            yield str(Query.parse(re.sub(r"^'(?=[=+@-])", "", row.cells[0]))), count
-    if not found:
-        raise PpattachError(f"{path}: no counts; write a phrase, a tab and its count on each line")
+class CountFile:
+    """Each folded phrase with its count. A phrase may come more than once.
+
+    N-gram files have no quoting and no operators. One of Google's is known by its years. One of
+    Web 1T's looks like any table with tabs and no header, so the caller says which it `expects`.
+    """
+
+    def __init__(self, path: Path, *, expects_ngrams: bool = False) -> None:
+        self._table = table = Table(path, Columns(_HEADINGS, "count", _has_number))
+        self._may_be_ngrams = table.separator == "\t" and not table.has_header
+        self._expects_ngrams = expects_ngrams and self._may_be_ngrams
+        self.notes = table.notes
+
+    def __iter__(self) -> Iterator[tuple[str, int]]:
+        rows = total = skipped = 0
+        for row in self._table:
+            count, has_years = self._count(row)
+            rows, total = rows + 1, total + count
+            if total > MAX_TOTAL:
+                raise self._table.error(row.line, "the counts are too large to add up; check them")
+            if phrase := self._phrase(row, has_years):
+                yield phrase, count
+            else:
+                skipped += 1
+        if not rows:
+            raise PpattachError(
+                f"{self._table.path}: no counts; write a phrase, a tab and its count on each line"
+            )
+        if skipped:
+            self.notes.append(f"tagged copies and placeholders left out: {skipped:,}")
+
+    def _count(self, row: Row) -> tuple[int, bool]:
+        """The row's count, and whether it is a sum of Google's years."""
+        cells, table = row.cells[1:], self._table
+        if len(cells) == 1 and (whole := _WHOLE.fullmatch(cells[0])):
+            if not whole["mark"]:
+                return int(whole["digits"]), False
+            # Where commas part the columns, the decimal mark is not a comma.
+            if _AMBIGUOUS.fullmatch(cells[0]) and not whole["mark"] == table.separator == ",":
+                problem = "may have decimals; write whole numbers, with no separator of thousands"
+                raise table.refusal(row, f"{shown(cells[0])} {problem}")
+            return int(whole["digits"].replace(whole["mark"], "")), False
+        years = [_YEAR.fullmatch(cell) for cell in cells]
+        if years and all(years):
+            return sum(int(year[1]) for year in years if year), True
+        problem = f"{shown(cells[0])} is not" if len(cells) == 1 else "expected a phrase, a tab and"
+        raise table.refusal(row, f"{problem} a whole number; correct the row")
+
+    def _phrase(self, row: Row, has_years: bool) -> str:
+        """Empty if the row stands for no text."""
+        is_ngram = self._may_be_ngrams and (has_years or self._expects_ngrams)
+        text = row.cells[0]
+        if self._may_be_ngrams and row.text.startswith('"'):
+            text = _without_quoting(row, is_ngram)
+        if not text and (not is_ngram or row.text.startswith("\t")):
+            raise self._table.refusal(row, "a count with no phrase; correct the row")
+        if _NOT_TEXT.search(text):
+            return ""
+        if not has_years and _ESCAPE.match(text):
+            text = text[1:]
+        terms = text.split(f" {NEAR} ")
+        if len(terms) > 1 and (is_ngram or (self._may_be_ngrams and text.isupper())):
+            terms = [text]
+            if not has_years:
+                remark = "is read as a word; for the operator, add the header phrase, count"
+                self._table.note(row.line, f"{NEAR} {remark}")
+        return f" {NEAR} ".join(map(fold, terms))
 
 
-def _count(row: Row) -> int:
-    phrase, *cells = row.cells or [""]
-    if phrase and len(cells) == 1 and (count := _COUNT.fullmatch(cells[0])):
-        return int(re.sub(r"\D", "", count[1]))
-    years = [_YEAR.fullmatch(cell) for cell in cells]
-    if phrase and years and all(years):
-        return sum(int(year[1]) for year in years if year)
-    raise row.error("expected a phrase, a tab and a whole number; correct the row")
+def _has_number(cells: list[str]) -> bool:
+    return any(re.match(r" *[-+.]?\d", cell) for cell in cells[1:])
+
+
+def _without_quoting(row: Row, is_ngram: bool) -> str:
+    """The phrase of a row that starts with a quotation mark, which may be one of its words."""
+    # `import` itself writes the first form, and a spreadsheet that quotes every cell the second.
+    is_quoted = row.text.startswith('"""') or row.text.rstrip().endswith('"')
+    if is_quoted or (row.cells[0] and not is_ngram):
+        return row.cells[0]
+    return " ".join(row.text.partition("\t")[0].split())
 
 
 def import_counts(paths: Iterable[Path], target: Path, minimum: int) -> int:
     """Sum n-gram files into one table, on disk, and return the number of its rows."""
     rows = 0
-    with closing(sqlite3.connect("")) as totals, replacing(target) as table:
-        totals.execute("CREATE TABLE counts (phrase TEXT, n INTEGER)")
-        for path in paths:
-            totals.executemany("INSERT INTO counts VALUES (?, ?)", read_counts(path))
-        query = "SELECT phrase, SUM(n) FROM counts GROUP BY phrase HAVING SUM(n) >= ?"
-        for phrase, count in totals.execute(query, [minimum]):
+    with replacing(target) as table:
+        for phrase, count in _totals(paths, minimum):
             table.write(f"{as_text_cell(phrase)}\t{count}\n")
             rows += 1
     return rows
+
+
+def _totals(paths: Iterable[Path], minimum: int) -> Iterator[tuple[str, int]]:
+    query = "SELECT phrase, SUM(n) FROM counts GROUP BY phrase HAVING SUM(n) >= ?"
+    try:
+        with closing(sqlite3.connect("")) as totals:
+            totals.execute("CREATE TABLE counts (phrase TEXT, n INTEGER)")
+            for path in paths:
+                file = CountFile(path, expects_ngrams=True)
+                totals.executemany("INSERT INTO counts VALUES (?, ?)", file)
+                report(path, file.notes)
+            yield from totals.execute(query, [min(minimum, MAX_TOTAL)])
+    except sqlite3.Error as error:
+        raise PpattachError(
+            f"cannot add up the counts in the temporary folder ({error}); "
+            "free some space there, or set TMPDIR (on Windows, TMP) to a folder on a larger disk"
+        ) from None

@@ -10,11 +10,12 @@ from typing import Any
 import httpx
 
 from ppattach.errors import PpattachError
+from ppattach.evidence.caching import cache_folder
 from ppattach.evidence.phrases.query import CountSource, Query
 from ppattach.evidence.services.cache import Cache
 from ppattach.evidence.services.pacing import Pacer
 from ppattach.evidence.services.replies import CHECK_URL, Failure, quoted
-from ppattach.evidence.services.settings import cache_path, positive_setting
+from ppattach.evidence.services.settings import positive_setting
 from ppattach.evidence.services.transport import Reply, exchange, open_client
 
 DEFAULT_TIMEOUT = 40  # seconds; infini-gram gives up by itself after 30
@@ -38,7 +39,7 @@ class Service(CountSource):
         self._url = url
         self._headers = {"User-Agent": "ppattach"}
         self._timeout = positive_setting("PPATTACH_TIMEOUT", DEFAULT_TIMEOUT)
-        self._cache = Cache(cache_path(), url, index, field, self.unit)
+        self._cache = Cache(cache_folder() / "counts.sqlite", url, index, field, self.unit)
         scale = positive_setting("PPATTACH_WAIT_SCALE", 1)
         # A public service's limit covers all its indexes, and is not the user's to shorten.
         quota, scale = (type(self).__name__, max(scale, 1)) if public else (url, scale)

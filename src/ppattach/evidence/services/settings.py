@@ -2,10 +2,8 @@
 
 import math
 import os
-from pathlib import Path
 
 import httpx
-import platformdirs
 
 from ppattach.errors import PpattachError
 
@@ -33,11 +31,6 @@ def positive_setting(name: str, default: float) -> float:
             f"{name} is not valid; set it to a number above 0 and at most {_LARGEST_NUMBER}"
         )
     return value
-
-
-def cache_path() -> Path:
-    folder = setting("PPATTACH_CACHE", platformdirs.user_cache_dir("ppattach"))
-    return Path(folder).expanduser() / "counts.sqlite"
 
 
 def checked_url(text: str, origin: str) -> str:
