@@ -13,6 +13,7 @@ from ppattach.cli.count import count
 from ppattach.cli.evaluate import evaluate
 from ppattach.cli.importing import import_counts
 from ppattach.cli.index import index
+from ppattach.cli.relations import relations
 from ppattach.cli.repair import repair
 from ppattach.cli.serve import serve
 from ppattach.cli.wildcards import with_wildcards
@@ -27,7 +28,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (attach, repair, index, count, evaluate, serve):
+for command in (attach, repair, index, count, relations, evaluate, serve):
     app.command()(with_wildcards(command))
 app.command("import")(with_wildcards(import_counts))
 

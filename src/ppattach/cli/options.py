@@ -2,7 +2,7 @@
 
 from inspect import signature
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Context, Option
 
@@ -37,6 +37,10 @@ RequireBoth = Annotated[
     bool, Option("--require-both", help="volk2001: abstain unless every value is known.")
 ]
 Lemmas = Annotated[bool, Option(help="volk2001: count lemmas as well as full forms.")]
+HeadClass = Annotated[
+    Literal["verb", "noun", "other"] | None,
+    Option("--class", case_sensitive=False, help="Only heads of this class."),
+]
 Window = Annotated[int, Option(metavar="WORDS", help="How far NEAR reaches.")]
 
 

@@ -19,6 +19,7 @@ from ppattach.packs.profile import Profile, load_profile
 from ppattach.text.counted import CountedWords
 
 Location = str | Path
+PIVOT = "en"  # the language whose counts serve the others, through a dictionary
 
 
 class Evidence:
@@ -33,6 +34,7 @@ class Evidence:
         self.profile, self.pack = profile, pack
         self.named_phrases: list[CountSource] = []
         self.named_relations: list[RelationCounts] = []
+        self.indexes: dict[RelationCounts, Index] = {}  # where each of those came from
         self.without_relations: list[CountSource] = []
         for location in named:
             self._open(location)
@@ -61,7 +63,7 @@ class Evidence:
 
     @cached_property
     def english(self) -> RelationCounts:
-        return self._english or _pack_relations(load_profile("en").path)
+        return self._english or _pack_relations(load_profile(PIVOT).path)
 
     @cached_property
     def dictionary(self) -> Dictionary | None:
@@ -85,6 +87,7 @@ class Evidence:
         elif path.is_dir():
             index = Index(path, self.profile)
             source, relations = index.phrases(), index.relations()
+            self.indexes |= {relations: index} if relations else {}
         elif path.exists():
             source = CountTable(path)
         else:
@@ -109,7 +112,7 @@ def _pack_relations(profile_path: Path) -> RelationCounts:
 
 
 def _english_index(folder: Path) -> RelationCounts:
-    relations = Index(folder, load_profile("en")).relations()
+    relations = Index(folder, load_profile(PIVOT)).relations()
     if relations is None:
         raise PpattachError(
             f"{folder}: this index has no relation counts; build it without --phrases-only"

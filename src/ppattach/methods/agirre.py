@@ -52,6 +52,8 @@ def _mono(
     )
     singles, totals = table.lookup(SINGLE, *ids).tolist(), table.lookup(COOCCURRING, *ids).tolist()
     smoothing = 1 / max(relations.variety[with_noun], 1)
+    # A marker that the table never counted has no count, which is not a count of zero.
+    is_counted = any(f"{kind} {phrase.marker}" in table.links for kind in CLASSES)
     options = []
     for verb, lemma, single, total in zip(verbs, lemmas, singles, totals, strict=True):
         query, kinds = (
@@ -59,7 +61,9 @@ def _mono(
             {"single-verb": single, "co-occurrence": total},
         )
         evidence = [
-            Count(query, n, relations.name, kind, relations.cutoff) for kind, n in kinds.items()
+            Count(query, n, relations.name, kind, relations.cutoff)
+            for kind, n in kinds.items()
+            if is_counted
         ]
         options.append(Option(verb, single / total if total else smoothing, evidence=evidence))
     reason = "no candidate verb has an unambiguous example"

@@ -27,7 +27,9 @@ class Vocabulary:
 
     @cached_property
     def _unaccented(self) -> dict[str, str]:
-        return {unaccent(word): word for word in reversed(self.words) if not word.isascii()}
+        accented = [word for word in reversed(self.words) if not word.isascii()]
+        bare = unaccent("\n".join(accented)).split("\n")  # in one call, which is far quicker
+        return dict(zip(bare, accented, strict=False))
 
     def restored(self, word: str) -> str:
         """The known word that this one is when typed without its accents."""

@@ -11,8 +11,9 @@ from ppattach.render.escaping import printable
 CLOSE = 0.1  # a runner-up this likely is shown
 EXPLAIN_BELOW = 0.99  # a surer decision of `combined` is shown without its counts
 _GAP = 44  # characters of sentence kept between a head and its phrase, and of a long phrase
-_HEAD, _PHRASE, _FAINT = "1;32", "1;36", "2"
-_PREFIXES = {
+HEAD, PHRASE, FAINT = "1;32", "1;36", "2"
+_PREFIXES = {  # an exact phrase has none
+    "parsed": "parsed: ",
     "english": "English: ",
     "single-verb": "single-verb: ",
     "co-occurrence": "anywhere: ",
@@ -44,7 +45,7 @@ class Pretty:
             shown = shown[:2] if self._always_counts or shown[0].probability < EXPLAIN_BELOW else []
         for candidate in shown:
             for line in self._explanation(a, candidate):
-                yield self._painted("      " + printable(line), _FAINT)
+                yield self._painted("      " + printable(line), FAINT)
 
     def _explanation(self, a: Attachment, candidate: Candidate) -> Iterator[str]:
         """In full, every query on its own line; otherwise the counts that are not zero."""
@@ -56,8 +57,7 @@ class Pretty:
                 f"{candidate.probability:.0%} with counts"
             )
             if not self._explain:
-                counts = "; ".join(f"{_query(c)} {c.count:,}" for c in evidence if c.count)
-                yield f"{title} ({counts or 'none'})"
+                yield f"{title} ({'; '.join(_summary(evidence)) or 'none'})"
                 return
         elif evidence or candidate.note:
             score = "no score" if candidate.score is None else f"score {candidate.score:.4g}"
@@ -71,7 +71,7 @@ class Pretty:
     def _outcome(self, a: Attachment) -> str:
         if a.head is None:
             return printable(f"no decision ({a.method}: {a.reason})")
-        outcome = self._painted(printable(a.head.text), _HEAD)
+        outcome = self._painted(printable(a.head.text), HEAD)
         if a.method in PROBABILISTIC:
             best, *others = a.candidates
             outcome += f" {best.probability:.0%}"
@@ -82,16 +82,20 @@ class Pretty:
         return outcome
 
     def _excerpt(self, a: Attachment) -> str:
-        phrase = self._painted(f"[{_shortened(a.phrase.text)}]", _PHRASE)
+        phrase = self._painted(f"[{_shortened(a.phrase.text)}]", PHRASE)
         if a.head is None:
             return phrase
-        head = self._painted(f"*{printable(a.head.text)}*", _HEAD)
+        head = self._painted(f"*{printable(a.head.text)}*", HEAD)
         if a.head.start < a.phrase.start:
             return head + _between(a.text, a.head, a.phrase) + phrase
         return phrase + _between(a.text, a.phrase, a.head) + head
 
     def _painted(self, text: str, style: str) -> str:
-        return f"\x1b[{style}m{text}\x1b[0m" if self._colour else text
+        return painted(text, style, self._colour)
+
+
+def painted(text: str, style: str, colour: bool) -> str:
+    return f"\x1b[{style}m{text}\x1b[0m" if colour else text
 
 
 def hits(count: int, cutoff: int) -> str:
@@ -100,6 +104,14 @@ def hits(count: int, cutoff: int) -> str:
 
 def _query(count: Count) -> str:
     return f'{_PREFIXES.get(count.kind, "")}"{count.query}"'
+
+
+def _summary(evidence: Iterable[Count]) -> Iterator[str]:
+    """The counts that are not zero. The first from each source names it, and their kind."""
+    seen = (count for count in evidence if count.count)
+    for source, (first, *others) in groupby(seen, key=lambda count: count.source):
+        yield f"{source}, {_query(first)} {first.count:,}"
+        yield from (f'"{count.query}" {count.count:,}' for count in others)
 
 
 def _between(text: str, first: Span, second: Span) -> str:

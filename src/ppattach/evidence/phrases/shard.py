@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ppattach.evidence.parts import Part
+from ppattach.evidence.parts import Checked, Part
 from ppattach.evidence.phrases.query import MAX_WINDOW
 from ppattach.evidence.triples import UNKNOWN, Ints
 from ppattach.text.tokens import is_word
@@ -139,10 +139,7 @@ class Shard:
         """Those of a common term's places that could be near a rare one's."""
         lows = np.searchsorted(self._ranks, self._ranks[others] - window - size)
         highs = np.searchsorted(self._ranks, self._ranks[others] + window + other_size, "right")
-        starts = np.searchsorted(own, lows)
-        sizes = np.searchsorted(own, highs) - starts
-        steps = np.arange(sizes.sum()) - np.repeat(sizes.cumsum() - sizes, sizes)
-        return np.unique(own[np.repeat(starts, sizes) + steps])
+        return np.unique(own[_runs(np.searchsorted(own, lows), np.searchsorted(own, highs))])
 
     def _partnered(
         self, own: Ints, size: int, others: Ints, other_size: int, window: int
@@ -167,9 +164,37 @@ class Shard:
         ranks: Ints = widths[self._tokens.between()].cumsum()
         return ranks
 
+    def frequency(self, ids: Ints) -> int:
+        return int((self._firsts[ids + 1] - self._firsts[ids]).sum())
+
+    def places(self, ids: Ints) -> Ints:
+        """Where any of these words stands, in order."""
+        found = self._suffixes[_runs(self._firsts[ids], self._firsts[ids + 1])]
+        return np.sort(found).astype(np.int64)
+
+    @cached_property
+    def sentence_ends(self) -> Ints:
+        return self.places(np.array([END]))
+
+    def tokens_of(self, numbers: Ints) -> Ints:
+        """The word ids of these sentences, one after another, each with its END."""
+        ends = self.sentence_ends
+        return self._tokens[_runs(np.where(numbers, ends[numbers - 1] + 1, 0), ends[numbers] + 1)]
+
     def sentences(self, places: Ints) -> Iterator[str]:
-        ends = np.sort(self._suffixes.between(0, self._firsts.between(END + 1, END + 2)[0]))
-        offsets = self._part.array("offsets.npy")
-        for number in np.unique(np.searchsorted(ends, places)):
-            start, end = offsets.between(number, number + 2).tolist()
-            yield self._part.read("text.bin", start, end - start).decode(errors="replace")
+        return map(self.sentence, np.unique(self.sentence_ends.searchsorted(places)))
+
+    def sentence(self, number: int) -> str:
+        start, end = self._offsets.between(number, number + 2).tolist()
+        return self._part.read("text.bin", start, end - start).decode(errors="replace")
+
+    @cached_property
+    def _offsets(self) -> Checked:
+        return self._part.array("offsets.npy")
+
+
+def _runs(starts: Ints, ends: Ints) -> Ints:
+    """The numbers from each start up to its end, one run after another."""
+    sizes = ends - starts
+    runs: Ints = np.repeat(ends - sizes.cumsum(), sizes) + np.arange(sizes.sum())
+    return runs

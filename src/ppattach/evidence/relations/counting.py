@@ -2,13 +2,14 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import count
 
 import numpy as np
 
 from ppattach.evidence.relations.table import (
     COOCCURRING,
+    HEAD_TAGS,
     PARSED,
     SINGLE,
     VERB,
@@ -19,11 +20,11 @@ from ppattach.evidence.relations.table import (
 from ppattach.evidence.triples import ANY, Triples
 from ppattach.packs.profile import Profile
 from ppattach.phrases.finding import word_order
-from ppattach.phrases.order import NOMINAL
+from ppattach.phrases.order import NOMINAL, WordOrder
 from ppattach.records.parse import Analysis
+from ppattach.records.phrases import Marked
 
-_HEADS = frozenset({"VERB", "NOUN", "PROPN", "PRON", "NUM", "ADJ", "ADV"})
-_ROLES = {"nsubj": "subj", "nsubj:pass": "obj", "obj": "obj", "iobj": "iobj"}
+ROLES = {"nsubj": "subj", "nsubj:pass": "obj", "obj": "obj", "iobj": "iobj"}
 
 
 class RelationCounter:
@@ -52,11 +53,12 @@ class RelationCounter:
         tags, rows, links = words.tags, self._rows, self._links
         ids = {}
         for word in extent:
-            if tags[word] in _HEADS:
+            if tags[word] in HEAD_TAGS:
                 ids[word] = self._words[counted_lemma(words.lemmas[word])]
                 rows += (ids[word], links[class_of(tags[word])], ANY, PARSED)
         verbs = [word for word in ids if tags[word] == "VERB"]
-        for noun, marker, head in self._dependents(words, extent):
+        for noun, marker, anchor, _ in dependents(words, extent, self._order, self._markers):
+            head = words.heads[anchor]
             noun_id = ids.get(noun) or self._words[counted_lemma(words.lemmas[noun])]
             if head in ids:
                 rows += (ids[head], links[f"{class_of(tags[head])} {marker}"], noun_id, PARSED)
@@ -65,18 +67,24 @@ class RelationCounter:
             if len(verbs) == 1 and abs(verbs[0] - noun) <= VERB_REACH:
                 rows += (ids[verbs[0]], links[f"{VERB} {marker}"], noun_id, SINGLE)
 
-    def _dependents(self, words: Analysis, extent: range) -> Iterator[tuple[int, str, int]]:
-        """Each phrase's noun, marker and head; and subjects and objects, which have no marker."""
-        phrases = self._order.marked(words, extent)
-        for phrase in phrases:
-            # Listed markers alone: tagging errors would add others without end.
-            if phrase.marker in self._markers:
-                yield phrase.noun, phrase.marker, words.heads[phrase.anchor]
-        marked = {phrase.noun for phrase in phrases}
-        for word in extent:
-            role = _ROLES.get(words.relations[word])
-            if role and word not in marked and words.tags[word] in NOMINAL:
-                yield word, role, words.heads[word]
+
+def dependents(
+    words: Analysis, extent: range, order: WordOrder, markers: Container[str]
+) -> Iterator[tuple[int, str, int, Marked | None]]:
+    """Each noun with its marker, the word that carries its arc, and its phrase.
+
+    Subjects and objects have the name of their role for a marker, and no phrase.
+    """
+    phrases = order.marked(words, extent)
+    for phrase in phrases:
+        # Listed markers alone: tagging errors would add others without end.
+        if phrase.marker in markers:
+            yield phrase.noun, phrase.marker, phrase.anchor, phrase
+    marked = {phrase.noun for phrase in phrases}
+    for word in extent:
+        role = ROLES.get(words.relations[word])
+        if role and word not in marked and words.tags[word] in NOMINAL:
+            yield word, role, word, None
 
 
 def _verbs_near(verbs: list[int], word: int) -> list[int]:

@@ -13,6 +13,7 @@ from ppattach.evidence.triples import ANY, Triples, ids_of, keys_of
 SINGLE, COOCCURRING, PARSED = range(3)
 CLASSES = VERB, NOUN, OTHER = "V", "N", "A"
 VERB_REACH = 100  # words; keeps co-occurrence linear in a run-on "sentence"
+HEAD_TAGS = frozenset({"VERB", "NOUN", "PROPN", "PRON", "NUM", "ADJ", "ADV"})
 _CLASS_OF_TAG = {"VERB": VERB, "NOUN": NOUN, "PROPN": NOUN, "PRON": NOUN, "NUM": NOUN}
 
 
