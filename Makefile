@@ -21,11 +21,11 @@ lint: $(DEV)/ready
 wheel: $(DEV)/ready
 	$(DEV)/bin/python -m build --wheel
 
-# For commercial use: the Basque pack and its licence are both left out.
+# For commercial use: all that was trained on Basque is left out, with its licence.
 wheel-without-basque: $(DEV)/ready
 	rm -rf build/without-basque && mkdir -p build/without-basque
 	cp -R src README.md LICENSE build/without-basque
-	cd build/without-basque/src/ppattach/languages && rm -r eu/pack marker-after
+	cd build/without-basque/src/ppattach/languages && rm -rf eu/pack eu/large marker-after
 	sed -e 's/ AND CC-BY-NC-SA-4.0//' -e 's/ The Basque pack is for non-commercial use.//' \
 		pyproject.toml > build/without-basque/pyproject.toml
 	$(DEV)/bin/python -m build --wheel --outdir dist/without-basque build/without-basque
@@ -37,5 +37,5 @@ $(DEMO)/ready: pyproject.toml
 
 $(DEV)/ready: pyproject.toml
 	$(PYTHON) -m venv $(DEV)
-	$(DEV)/bin/pip install --quiet --editable '.[dev]'
+	$(DEV)/bin/pip install --quiet --editable '.[dev]' torch==2.13.0
 	touch $@

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import ppattach
 from benchmarks.common import print_table
+from benchmarks.data import dictionary, treebank
 from ppattach.evaluation.trial import Trial
-from training.data import dictionary, treebank
 
 PAPER = {  # precision, coverage and recall
     "mono1": "62 / 70 / 43.1",

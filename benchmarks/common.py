@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.data import corpora
 from ppattach.io.files import read_lines
-from training.data import corpora
 
 PPATTACH = [sys.executable, "-m", "ppattach"]
 SPACY_MODELS = {"es": "es_core_news_md", "en": "en_core_web_md"}

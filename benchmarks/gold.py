@@ -1,20 +1,22 @@
 """Gold cases for the benchmarks, and the scoring of answers that are only spans."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from ppattach.evaluation.cases import Case, Outcome, gold_cases, outcome, overlap, span_of
+from benchmarks.data import data_folder, treebank
+from ppattach.evaluation.cases import Case, Outcome, gold_cases, outcome, overlap
 from ppattach.evaluation.metrics import summary
 from ppattach.io.conllu import read_blocks
+from ppattach.io.files import read_lines
 from ppattach.packs.profile import load_profile
 from ppattach.records.attachment import Span
 from ppattach.resolver import Resolver
-from training.contrasts import contrasts
-from training.data import data_folder, treebank
 
 TESTS = {"es": "es_gsd-test", "en": "en_ewt-test", "eu": "eu_bdt-report"}
+_MARKS = re.compile(r"[*\[\]]")
 
 
 class Gold(NamedTuple):
@@ -62,22 +64,25 @@ def from_treebank(code: str, path: Path | None = None) -> Gold:
     )
 
 
-def from_contrasts(code: str) -> Gold:
-    """The frames whose verbs and nouns head no training frame."""
-    pairs, head_final = contrasts(code, "test"), load_profile(code).head_final
-    cases = [
-        Case(
-            n,
-            p.sentence.text,
-            "",
-            True,
-            span_of(p.sentence, p.noun if head_final else p.marker),
-            span_of(p.sentence, p.head),
-            span_of(p.sentence, p.noun),
-        )
-        for n, p in enumerate(pairs)
-    ]
-    return Gold([pair.sentence.text for pair in pairs], cases)
+def from_marked(paths: Iterable[Path]) -> Gold:
+    """Lines such as `She *ate* the pizza [with] a fork.` Brackets mark a case's key."""
+    lines = [line.strip() for path in paths for line in read_lines(path) if line.strip()]
+    texts, cases = [_MARKS.sub("", line) for line in lines], []
+    for number, (line, text) in enumerate(zip(lines, texts, strict=True)):
+        key, head = _marked_span(line, r"\[.+?\]"), _marked_span(line, r"\*.+?\*")
+        cases.append(Case(number, text, "", True, key, head, key))
+    return Gold(texts, cases)
+
+
+def _marked_span(line: str, pattern: str) -> Span:
+    match = re.search(pattern, line)
+    start, text = len(_MARKS.sub("", line[: match.start()])), _MARKS.sub("", match[0])
+    return Span(text, start, start + len(text))
+
+
+def pairs(code: str) -> list[Path]:
+    """The files of pairs in which meaning alone decides, one for each kind."""
+    return sorted((data_folder() / "benchmarks").glob(f"meaning-{code}-*.txt"))
 
 
 def domain_file(name: str) -> Path:

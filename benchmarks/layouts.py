@@ -13,8 +13,8 @@ from itertools import accumulate
 
 import ppattach
 from benchmarks.common import print_table
+from benchmarks.data import treebank
 from ppattach.io.conllu import read_blocks
-from training.data import treebank
 
 SETS = ("en_ewt-test", "en_gum-dev", "es_gsd-test")
 PARAGRAPH = 5  # sentences

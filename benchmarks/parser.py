@@ -13,7 +13,7 @@ from benchmarks.common import (
     spacy_command,
     write_sample,
 )
-from benchmarks.gold import TESTS, Gold, from_contrasts, from_treebank
+from benchmarks.gold import TESTS, Gold, from_marked, from_treebank, pairs
 
 WORDS = 100_000
 RUNS = 2
@@ -72,7 +72,7 @@ def main() -> None:
         folder = Path(name)
         rows = [accuracy(test, code, from_treebank(code), folder) for code, test in TESTS.items()]
         rows += [
-            accuracy(f"{code} contrasts", code, from_contrasts(code), folder) for code in TESTS
+            accuracy(f"{code} pairs", code, from_marked(pairs(code)), folder) for code in TESTS
         ]
         print_table(
             [

@@ -1,13 +1,26 @@
 """What each group of signals adds to `combined`, cross-validated on the tuning data."""
 
+from pathlib import Path
+
 import numpy as np
 
 from benchmarks.common import print_table
+from benchmarks.data import data_folder
 from ppattach.methods.combined import softmax
 from ppattach.methods.english import ENGLISH
 from ppattach.methods.signals import COUNTS
-from training.weights import Sample, fitted, packless_sample, quadruple_sample, text_sample
+from ppattach.packs.model import find_model
+from ppattach.packs.pack import position_pack
+from ppattach.packs.profile import load_profile
+from ppattach.train.job import Job
+from ppattach.train.position import position_sample
+from ppattach.train.recipe import read_recipe
+from ppattach.train.samples import Sample
+from ppattach.train.sources.reading import Places
+from ppattach.train.stages import Workshop
+from ppattach.train.weights import fitted, task_samples
 
+RECIPES = Path(__file__).parent.parent / "recipes"
 FOLDS = 5
 
 
@@ -32,10 +45,22 @@ def row(name: str, sample: Sample, signals: tuple[str, ...]) -> list[object]:
     return [name, len(sample.answers), *cells]
 
 
+def job_of(name: str) -> Job:
+    return Job(
+        read_recipe(RECIPES / f"{name}.toml"), Places(RECIPES, data_folder()), Workshop(Path())
+    )
+
+
 def main() -> None:
-    rows = [row(f"{code}: counts", text_sample(code), COUNTS) for code in ("es", "en", "eu")]
-    rows += [row(f"{c}, choose: counts", quadruple_sample(c), COUNTS) for c in ("es", "en")]
-    rows += [row(f"{c}, no pack: English", packless_sample(c), ENGLISH) for c in ("es", "eu")]
+    rows = []
+    for job in map(job_of, ("fast-spanish", "fast-english", "fast-basque")):
+        code, settings = job.recipe.language, job.recipe.weights
+        model = find_model(load_profile(code))
+        samples = task_samples(model, job.tuning(code), settings, job.places.data)
+        rows += [row(f"{code}, {task}: counts", found, COUNTS) for task, found in samples.items()]
+    for job in map(job_of, ("marker-before", "marker-after")):
+        sample = position_sample(job, position_pack(load_profile(job.recipe.language)))
+        rows.append(row(f"{job.recipe.language}, no pack: English", sample, ENGLISH))
     print_table(["signals", "phrases", "gain in accuracy", "gain in log-likelihood"], rows)
 
 

@@ -7,12 +7,12 @@ import spacy
 import ppattach
 from benchmarks import spacy_peer
 from benchmarks.common import SPACY_MODELS, print_table
+from benchmarks.data import treebank
 from benchmarks.gold import TESTS, Gold, from_treebank
 from ppattach.evaluation.cases import Outcome
 from ppattach.io.conllu import parse_blocks, read_blocks
 from ppattach.repair.judgement import FILE_TRUST, SPACY_TRUST
 from ppattach.repair.treebank import repaired
-from training.data import treebank
 
 
 def row(name: str, gold: Gold, before: list[Outcome], after: list[Outcome]) -> list[object]:

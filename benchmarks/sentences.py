@@ -8,10 +8,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.common import SPACY_MODELS, print_table, spacy_command
+from benchmarks.data import treebank
 from ppattach.io.conllu import read_blocks
 from ppattach.packs.profile import load_profile
 from ppattach.text.reader import Reader
-from training.data import treebank
 
 SETS = ("en_ewt-test", "en_gum-dev", "es_gsd-test", "eu_bdt-report")
 PARAGRAPH = 10  # sentences, where the treebank marks no paragraphs

@@ -13,6 +13,7 @@ import matplotlib.pyplot as plot
 
 import ppattach
 from benchmarks.common import print_table
+from benchmarks.data import corpora, data_folder, treebank
 from ppattach.evaluation.trial import Trial
 from ppattach.evidence.index import Index
 from ppattach.evidence.phrases.query import Query
@@ -22,7 +23,6 @@ from ppattach.io.files import read_lines
 from ppattach.packs.manifest import read_manifest
 from ppattach.packs.profile import load_profile
 from ppattach.text.blocks import Layout
-from training.data import corpora, data_folder, treebank
 
 ROWS = [
     *((f"volk2000, threshold {t}", "volk2000", {"threshold": t}) for t in (0.1, 0.3, 0.5)),

@@ -91,3 +91,20 @@ def counts(run):
         return [record["count"] for record in result.records]
 
     return counts
+
+
+@pytest.fixture(scope="session")
+def home(tmp_path_factory):
+    """The folder of the tiny recipes."""
+    from tiny import write_home
+
+    return write_home(tmp_path_factory.mktemp("train"))
+
+
+@pytest.fixture(scope="session")
+def large(home):
+    """A tiny part of the large model, which knows the sentences of tiny.py."""
+    from ppattach.train.run import run_recipe
+
+    run_recipe(home / "large.toml", home / "large-pack", home, home / "work")
+    return home / "large-pack"

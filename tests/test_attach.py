@@ -127,7 +127,7 @@ def test_bad_files(run, write, name, content, message):
     ("arguments", "message"),
     [
         (["-l", "es", "missing.txt"], "missing.txt: no such file"),
-        (["-l", "xx", "-t", "a"], "unknown language 'xx'; use en, es, eu"),
+        (["-l", "xx", "-t", "a"], "unknown language 'xx'; use ca, de, en"),
         (["-l", "es", "-m", "best", "-t", "a"], "unknown method 'best'"),
         (["-l", "es", "-f", "xml"], "xml"),
         (["-l", "es", "--min-confidence", "80"], "from 0 to 1"),

@@ -26,7 +26,6 @@ def test_the_wheel_does_the_main_job_and_keeps_to_its_size(tmp_path):
         "ppattach/web/static/page.js",
         "ppattach/languages/eu/pack/NOTICE",
     } <= set(sizes)
-    assert not any(name.startswith("training") for name in sizes)
 
     def attach(language, text):
         environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
@@ -40,5 +39,5 @@ def test_the_wheel_does_the_main_job_and_keeps_to_its_size(tmp_path):
 
     assert "*dago*" in attach("eu", "Etxean dago.").stdout
     shutil.rmtree(tmp_path / "site" / "ppattach" / "languages" / "eu" / "pack")
-    assert "no Basque pack" in attach("eu", "Etxean dago.").stderr
+    assert "Basque has no fast pack" in attach("eu", "Etxean dago.").stderr
     assert "*Vivo*" in attach("es", "Vivo en Lima.").stdout

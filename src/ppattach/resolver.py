@@ -20,7 +20,7 @@ from ppattach.methods.decisions import Decisions, settle
 from ppattach.methods.rule_effects import RuleEffect, RuleEffects, without_rules
 from ppattach.methods.rules import rules as apply_rules
 from ppattach.methods.verdict import Settings
-from ppattach.packs.pack import find_pack
+from ppattach.packs.model import FAST, find_model
 from ppattach.packs.profile import load_profile
 from ppattach.parsing.choosing import parser_for
 from ppattach.parsing.parser import Parser
@@ -215,6 +215,7 @@ def _checked(text: object, place: str) -> str:
 def load(
     language: str | Path,
     *,
+    model: str | Path = FAST,
     method: str = "combined",
     evidence: Location | Sequence[Location] | None = None,
     min_confidence: float = 0.0,
@@ -226,11 +227,12 @@ def load(
     lemmas: bool = Settings.lemmas,
     window: int = Settings.window,
 ) -> Resolver:
-    """A resolver for "es", "en", "eu" or the path of a profile: see docs/python.md."""
+    """A resolver for a language's code or the path of a profile: see docs/python.md."""
     profile = load_profile(language)
+    packs = find_model(profile, model)
     named = [evidence] if isinstance(evidence, str | Path) else evidence or []
-    sources = Evidence(profile, find_pack(profile), named, dictionary, english_evidence)
+    sources = Evidence(profile, packs.fast, named, dictionary, english_evidence)
     pins = read_pins(Path(rules), profile) if rules else None
     settings = Settings(threshold, require_both, lemmas, window)
-    catalogue = Catalogue(sources, word_order(profile), settings)
-    return Resolver(parser_for(profile), catalogue, method, min_confidence, pins)
+    catalogue = Catalogue(packs, sources, word_order(profile), settings)
+    return Resolver(parser_for(packs), catalogue, method, min_confidence, pins)

@@ -95,6 +95,7 @@ def _record(doc: Doc, attachment: Attachment) -> dict[str, Any]:
     default_config={
         "repair": False,
         "language": None,
+        "model": "fast",
         "method": "combined",
         "evidence": [],
         "min_confidence": 0.0,
@@ -110,9 +111,11 @@ def make_component(
     evidence: list[str] | str,
     min_confidence: float,
     rules: str | None,
+    model: str = "fast",  # pipelines saved with 0.1.0 do not name one
 ) -> Component:
     settings = {
         "language": language or nlp.lang or "",
+        "model": model,
         "method": method,
         "evidence": evidence,
         "min_confidence": min_confidence,

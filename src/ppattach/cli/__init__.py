@@ -16,6 +16,7 @@ from ppattach.cli.index import index
 from ppattach.cli.relations import relations
 from ppattach.cli.repair import repair
 from ppattach.cli.serve import serve
+from ppattach.cli.train import train
 from ppattach.cli.wildcards import with_wildcards
 from ppattach.errors import PpattachError, ServiceError
 from ppattach.render.escaping import printable
@@ -28,7 +29,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (attach, repair, index, count, relations, evaluate, serve):
+for command in (attach, repair, index, count, relations, evaluate, serve, train):
     app.command()(with_wildcards(command))
 app.command("import")(with_wildcards(import_counts))
 

@@ -51,6 +51,7 @@ def attach(
     id_field: reading.IdField = "id",
     lines: Annotated[bool, Option("--lines", help="Each line is one sentence.")] = False,
     wrapped: reading.Wrapped = False,
+    model: options.Model = "fast",
     method: options.Method = "combined",
     evidence: options.Evidence = None,
     dictionary: options.Dictionary = None,

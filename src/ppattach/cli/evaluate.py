@@ -23,6 +23,7 @@ def evaluate(
     context: Context,
     gold: Annotated[list[Path], Argument(help="UD treebanks (.conllu), or lists of quadruples.")],
     language: options.Language,
+    model: options.Model = "fast",
     methods: Annotated[
         list[str] | None,
         Option("--method", "-m", metavar="METHOD", help=options.METHODS_HELP + " Repeatable."),

@@ -29,6 +29,7 @@ def index(
     id_field: reading.IdField = "id",
     lines: reading.Lines = False,
     wrapped: reading.Wrapped = False,
+    model: options.Model = "fast",
     phrases_only: Annotated[
         bool, Option("--phrases-only", help="Skip the analysis and its relation counts.")
     ] = False,
@@ -61,6 +62,7 @@ def index(
     settings = Options(
         reading=reading.reading_of(context),
         layout=reading.layout_of(context),
+        model=model,
         phrases_only=phrases_only,
         counts_only=counts_only,
         dedupe=dedupe,

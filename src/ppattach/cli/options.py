@@ -13,7 +13,11 @@ METHODS_HELP = f"One of {', '.join(NAMES)}. A+B asks B where A abstains."
 
 Language = Annotated[
     str,
-    Option("--lang", "-l", metavar="LANG", help="es, en, eu, or the path of a language profile."),
+    Option("--lang", "-l", metavar="LANG", help="A code such as es, or the path of a profile."),
+]
+Model = Annotated[
+    str,
+    Option(metavar="fast|large|PACK", help="The parser: large is slower and more accurate."),
 ]
 Method = Annotated[str, Option("--method", "-m", metavar="METHOD", help=METHODS_HELP)]
 Evidence = Annotated[

@@ -40,6 +40,7 @@ def repair(
     trust: Annotated[
         float, Option(min=1, help="How far the parser's choice multiplies the odds of its head.")
     ] = FILE_TRUST,
+    model: options.Model = "fast",
     method: options.Method = "combined",
     evidence: options.Evidence = None,
     dictionary: options.Dictionary = None,

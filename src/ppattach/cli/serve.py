@@ -14,8 +14,9 @@ def serve(
     port: Annotated[int, Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
     host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
     language: Annotated[
-        str | None, Option("--lang", "-l", help="Serve only this language: es, en or eu.")
+        str | None, Option("--lang", "-l", help="Serve only this language.")
     ] = None,
+    model: options.Model = "fast",
     evidence: options.Evidence = None,
     rules: options.Rules = None,
 ) -> None:
@@ -28,7 +29,7 @@ def serve(
     except ImportError:
         raise missing_extra("web", "ppattach serve") from None
     app = create_app(
-        load_resolvers(language, evidence or [], rules),
+        load_resolvers(language, evidence or [], rules, model),
         local=host in ("127.0.0.1", "localhost", "::1"),
     )
     try:

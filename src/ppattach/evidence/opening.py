@@ -14,7 +14,7 @@ from ppattach.evidence.phrases.short import PhraseTable
 from ppattach.evidence.relations.table import RelationCounts
 from ppattach.evidence.services import SCHEMES, open_service
 from ppattach.evidence.triples import Triples
-from ppattach.packs.pack import Pack, find_pack
+from ppattach.packs.pack import Pack
 from ppattach.packs.profile import Profile, load_profile
 from ppattach.text.counted import CountedWords
 
@@ -59,11 +59,11 @@ class Evidence:
 
     @cached_property
     def pack_relations(self) -> RelationCounts | None:
-        return _pack_relations(self.profile.path) if self.pack else None
+        return _pack_relations(self.pack.folder, self.profile.code) if self.pack else None
 
     @cached_property
     def english(self) -> RelationCounts:
-        return self._english or _pack_relations(load_profile(PIVOT).path)
+        return self._english or _pack_relations(load_profile(PIVOT).folder / "pack", PIVOT)
 
     @cached_property
     def dictionary(self) -> Dictionary | None:
@@ -104,9 +104,8 @@ class Evidence:
 
 
 @cache  # the English table also serves the other languages
-def _pack_relations(profile_path: Path) -> RelationCounts:
-    pack = find_pack(load_profile(profile_path))
-    assert pack is not None
+def _pack_relations(folder: Path, code: str) -> RelationCounts:
+    pack = Pack(folder, code)
     cutoff = pack.record("cutoffs.json")["relations"]
     return RelationCounts(Triples.load_packed(pack.path("relations.npz")), pack.name, cutoff)
 

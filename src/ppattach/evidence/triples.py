@@ -122,6 +122,19 @@ class Triples:
         counts = part.numbers(f"{name}/counts.bin", names["columns"])
         return cls(names["words"], names["links"], keys, counts)
 
+    def save_packed(self, path: Path, kept: NDArray[np.bool_]) -> None:
+        """Some of the rows, and only the words that they use, for `load_packed`."""
+        heads, links, nouns = ids_of(self.keys[kept])
+        used, ids = np.unique(np.concatenate([[ANY], heads, nouns]), return_inverse=True)
+        keys = keys_of(ids[1 : len(heads) + 1], links, ids[len(heads) + 1 :])
+        names = json.dumps({"words": [self.words[word] for word in used], "links": self.links})
+        np.savez_compressed(
+            path,
+            names=np.frombuffer(names.encode(), np.uint8),
+            steps=np.diff(keys, prepend=0).astype("<i8")[:, None].view(np.uint8).T.copy(),
+            counts=self.counts[kept].astype("<u4").view(np.uint8).T.copy(),
+        )
+
     @classmethod
     def load_packed(cls, path: Path) -> "Triples":
         """A pack's table: differences between keys, and counts, stored a byte plane at a time."""

@@ -25,7 +25,9 @@ from ppattach.io.prose import PART
 from ppattach.io.reading import BadDocument
 from ppattach.io.treebanks import Annotated
 from ppattach.packs.manifest import write_manifest
+from ppattach.packs.model import NAMES, Model, find_model
 from ppattach.packs.profile import Profile, load_profile
+from ppattach.parsing.choosing import parser_for
 from ppattach.streams import batched
 from ppattach.text.counted import CountedWords
 from ppattach.text.reader import Reader
@@ -62,9 +64,9 @@ class _Build:
         self.old_shards = [part.folder for part in self.old.shards] if self.old else []
         self.inputs = Inputs(self.old.manifest if self.old else {}, options.reading)
         self.piece_size = max(options.shard_words * _CHARACTERS_PER_WORD // FAN_IN, 1)
-        self.makers = {} if options.phrases_only else existing.makers(profile)
+        self.makers = {} if options.phrases_only else existing.makers(self._model())
         self.recipe = self._recipe()
-        self.salt = repr(self.recipe[1:])  # parts made by another recipe would give other counts
+        self.salt = repr(self.recipe[2:])  # parts made by another recipe would give other counts
 
     def make(self, files: list[Path]) -> Report:
         seen = self._part(uuid4().hex) if self.options.dedupe else None
@@ -85,6 +87,11 @@ class _Build:
         self._publish(shards, self._totals(shards), seen, report)
         return report
 
+    def _model(self) -> Model:
+        model = find_model(self.profile, self.options.model)
+        parser_for(model)  # what it lacks is fetched or refused here, not in every worker
+        return model
+
     def _recipe(self) -> Recipe:
         """Added text is counted by the old index's lists, or new entries would be partial."""
         profile, options, old = self.profile, self.options, self.old
@@ -97,6 +104,7 @@ class _Build:
         splits_here = options.dedupe or self.piece_size < PART
         return Recipe(
             language=profile.code if profile.is_built_in else str(profile.path.resolve()),
+            model=options.model if options.model in NAMES else str(Path(options.model).resolve()),
             version=_digest(VERSION, profile.path.read_bytes(), self.makers),
             markers=markers,
             middles=between,

@@ -12,19 +12,20 @@ from ppattach.evidence.parts import Part, seal
 from ppattach.indexing.inputs import Inputs
 from ppattach.indexing.options import Options
 from ppattach.packs.manifest import read_manifest
-from ppattach.packs.pack import find_pack, position_pack
+from ppattach.packs.model import Model, find_model
+from ppattach.packs.pack import position_pack
 from ppattach.packs.profile import Profile
 
 # The keys of a profile that no count depends on.
 _INERT = {"path", "name", "dictionary", "examples", "counted"}
 
 
-def makers(profile: Profile) -> dict[str, str]:
+def makers(model: Model) -> dict[str, str]:
     """Hashes of what decides how a sentence is analysed."""
-    pack = find_pack(profile) or position_pack(profile)
+    profile = model.profile
     keys = [key.name for key in fields(profile) if key.name not in _INERT]
     contents = {
-        "model": pack.manifest,
+        "model": model.manifests or position_pack(profile).manifest,
         "profile": {key: value for key in keys if (value := getattr(profile, key))},
     }
     return {
@@ -65,7 +66,7 @@ def extended(folder: Path, profile: Profile, options: Options) -> Index:
                 "--add needs the same options"
             )
     if not options.phrases_only:
-        _check_makers(folder, index.manifest, profile)
+        _check_makers(folder, index.manifest, find_model(profile, options.model))
     for part in index.parts():
         _verify(part)
     return index
@@ -91,7 +92,7 @@ def counted_markers(profile: Profile, old: dict[str, Any] | None) -> list[str]:
     return sorted(markers)
 
 
-def _check_makers(folder: Path, manifest: dict[str, Any], profile: Profile) -> None:
+def _check_makers(folder: Path, manifest: dict[str, Any], model: Model) -> None:
     if "makers" not in manifest:
         logging.getLogger("ppattach").warning(
             "%s does not record its model. Its relation counts are kept as they are, and the "
@@ -99,7 +100,7 @@ def _check_makers(folder: Path, manifest: dict[str, Any], profile: Profile) -> N
             folder,
         )
         return
-    for name, digest in makers(profile).items():
+    for name, digest in makers(model).items():
         if manifest["makers"].get(name) != digest:
             raise PpattachError(
                 f"{folder} was built with another {name}, so added counts would not match; "

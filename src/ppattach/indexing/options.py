@@ -11,6 +11,7 @@ from ppattach.text.blocks import Layout
 class Options:
     reading: Reading = field(default_factory=Reading)
     layout: Layout = Layout.AUTO
+    model: str = "fast"
     phrases_only: bool = False
     counts_only: bool = False
     dedupe: bool = False

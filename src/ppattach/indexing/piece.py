@@ -31,6 +31,7 @@ from ppattach.text.tokens import is_word
 
 class Recipe(NamedTuple):
     language: str  # a code, or the path of a profile
+    model: str  # a name, or the path of a pack
     version: str  # changes with the release, the profile and the model
     markers: list[str] | None  # those to count relations for; None: no relations
     middles: list[str] | None  # what short phrases to count; None: keep the text instead
@@ -64,7 +65,7 @@ def _relations(sentences: list[str | Sentence], reader: Reader, recipe: Recipe) 
     tokenised = (reader.tokeniser.sentence(s) if isinstance(s, str) else s for s in sentences)
     uncounted = reader.profile.markers - set(recipe.markers or ())
     links = {f"{kind} {marker}" for kind in CLASSES for marker in uncounted}
-    return count_relations(tokenised, recipe.language, recipe.version).without(links)
+    return count_relations(tokenised, recipe.language, recipe.model, recipe.version).without(links)
 
 
 def _numbered(texts: list[str], counted: CountedWords) -> tuple[list[str], NDArray[np.uint32]]:

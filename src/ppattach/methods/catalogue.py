@@ -10,7 +10,7 @@ from ppattach.methods import agirre, baselines, volk
 from ppattach.methods.calvo_gelbukh import calvo_gelbukh
 from ppattach.methods.combined import combined
 from ppattach.methods.verdict import Method, Settings
-from ppattach.packs.pack import position_pack
+from ppattach.packs.model import Model
 from ppattach.phrases.order import WordOrder
 
 NAMES = (
@@ -33,6 +33,7 @@ _NEAR_SOURCES = {
 
 @dataclass(frozen=True)
 class Catalogue:
+    model: Model
     evidence: Evidence
     order: WordOrder
     settings: Settings
@@ -77,14 +78,13 @@ class Catalogue:
 
     def _combined(self, task: str) -> Method:
         evidence, profile = self.evidence, self.evidence.profile
-        weights = (evidence.pack or position_pack(profile)).record("weights.json")
         if profile.head_final and evidence.without_relations:
             raise PpattachError(
                 f"in {profile.name}, combined needs relation counts, which "
                 f"{evidence.without_relations[0].name} lacks; "
                 "give an index built without --phrases-only"
             )
-        return partial(combined, evidence=evidence, weights=weights.get(task, weights["text"]))
+        return partial(combined, evidence=evidence, weights=self.model.weights(task))
 
     def _phrases(self, name: str, terms: int) -> list[CountSource]:
         if self.evidence.profile.head_final:

@@ -13,7 +13,8 @@ VECTOR_STEP = 0.36  # between the 16 levels of a stored value, in standard devia
 Endings = dict[str, tuple[int, str]]  # for one tag: how many letters to cut, and what to add
 
 
-def dequantised(levels: NDArray[np.uint8]) -> NDArray[np.float32]:
+def unpacked(vectors: NDArray[np.uint8]) -> NDArray[np.float32]:
+    levels = np.concatenate([vectors >> 4, vectors & 15], 1)  # each byte holds two values
     return (levels.astype(np.float32) - np.float32(7.5)) * np.float32(VECTOR_STEP)
 
 
@@ -38,7 +39,6 @@ class Lexicon:
     def inputs(self, forms: list[str]) -> NDArray[np.float32]:
         """For each form, its fixed vector and then the sum of its learnt embeddings."""
         rows = np.array(list(map(self._features, forms)))
-        packed = self._vectors[rows[:, 0]]  # each byte holds two values
-        fixed = dequantised(np.concatenate([packed >> 4, packed & 15], 1))
+        fixed = unpacked(self._vectors[rows[:, 0]])
         learnt = self._embeddings[rows[:, 1:]].sum(1, dtype=np.int16).astype(np.float32)
         return np.concatenate([fixed, learnt * self._embedding_step], 1)

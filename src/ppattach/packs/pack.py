@@ -14,7 +14,7 @@ from ppattach.packs.profile import FOLDER, Profile
 
 
 class Pack:
-    def __init__(self, folder: Path, code: str) -> None:
+    def __init__(self, folder: Path, code: str | None) -> None:
         self.folder, self.name = folder, f"{code} pack"
         self.manifest = read_manifest(folder, "pack", code)
         self._unverified = dict(self.manifest.get("checksums", {}))
@@ -42,17 +42,18 @@ class Pack:
         return self.path(name).read_bytes()
 
     def record(self, name: str) -> Any:
-        data = self.data(name)
-        return orjson.loads(gzip.decompress(data) if name.endswith(".gz") else data)
+        return read_record(self.path(name))
+
+
+def read_record(path: Path) -> Any:
+    data = path.read_bytes()
+    return orjson.loads(gzip.decompress(data) if path.suffix == ".gz" else data)
 
 
 def find_pack(profile: Profile) -> Pack | None:
-    """The pack beside the profile. A user's own language may have none."""
-    if (profile.folder / "pack").is_dir():
-        return Pack(profile.folder / "pack", profile.code)
-    if profile.is_built_in:
-        raise PpattachError(f"this build has no {profile.name} pack; install one that includes it")
-    return None
+    """The fast pack beside the profile, if the language has one."""
+    folder = profile.folder / "pack"
+    return Pack(folder, profile.code) if folder.is_dir() else None
 
 
 def position_pack(profile: Profile) -> Pack:

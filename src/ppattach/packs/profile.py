@@ -41,6 +41,7 @@ class Profile:
     contractions: dict[str, str] = field(default_factory=dict)
     determiners: dict[str, list[str]] = field(default_factory=dict)
     determiner_changes: Rules = field(default_factory=list)
+    infinitive_endings: list[str] = field(default_factory=list)
     plural_rules: Rules = field(default_factory=list)
     irregular_plurals: dict[str, str] = field(default_factory=dict)
     english: dict[str, list[str]] = field(default_factory=dict)

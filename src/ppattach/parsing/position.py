@@ -7,6 +7,7 @@ import numpy as np
 
 from ppattach.errors import PpattachError
 from ppattach.normalise import fold
+from ppattach.packs.model import has_large_part
 from ppattach.packs.pack import Pack
 from ppattach.packs.profile import Profile
 from ppattach.parsing.chunks import chunked
@@ -56,10 +57,15 @@ class PositionParser(Parser):
         """The sentence before any phrase is placed."""
         if sentence.forms and not (sentence.given and "tags" in sentence.given.labels):
             raise PpattachError(
-                f"{self._profile.name} has no pack, so it cannot tag text; "
-                "give a .conllu file with the UPOS column filled by any tagger"
+                f"{self._profile.name} has no fast pack, so it cannot tag text; {self._remedy()}"
             )
         return chunked(self.columns(Batch([sentence]), {}), self._profile.head_final)
+
+    def _remedy(self) -> str:
+        tagged = "give a .conllu file with the UPOS column filled by any tagger"
+        if not has_large_part(self._profile):
+            return tagged
+        return f"use --model large, with the 'large' extra (pip install '.[large]'), or {tagged}"
 
     def _tree(self, sentence: Sentence) -> tuple[Analysis, dict[int, Chances]]:
         chunks = self.chunks(sentence)

@@ -7,7 +7,9 @@ from pathlib import Path
 from ppattach.errors import PpattachError
 from ppattach.methods.catalogue import NAMES
 from ppattach.packs.manifest import read_manifest
-from ppattach.packs.profile import FOLDER, built_in
+from ppattach.packs.model import FAST, LARGE, has_large_part
+from ppattach.packs.pack import find_pack
+from ppattach.packs.profile import built_in, load_profile
 from ppattach.resolver import Resolver, load
 
 
@@ -18,18 +20,14 @@ class Offer:
 
 
 def load_resolvers(
-    language: str | None, evidence: list[str], rules: Path | None
+    language: str | None, evidence: list[str], rules: Path | None, model: str = FAST
 ) -> dict[str, Offer]:
     """An index serves its own language. Tables, services and rules do not say theirs."""
     if language is None and (rules or not all(Path(source).is_dir() for source in evidence)):
         raise PpattachError(
             "a count table, a service or a rules file is for one language; name it with -l"
         )
-    codes = (
-        [language]
-        if language
-        else [code for code in built_in() if (FOLDER / code / "pack").is_dir()]
-    )
+    codes = [language] if language else _languages(model)
     owners = {
         source: language or read_manifest(Path(source), "index", None)["language"]
         for source in evidence
@@ -40,12 +38,19 @@ def load_resolvers(
         )
     offers = {}
     for code in codes:
-        resolver = load(
-            code, evidence=[source for source in evidence if owners[source] == code], rules=rules
-        )
+        own = [source for source in evidence if owners[source] == code]
+        resolver = load(code, model=model, evidence=own, rules=rules)
         resolver("a")  # a language that cannot read text fails now, not at the first request
         offer = offers[resolver.profile.code] = Offer(resolver, {})
         for name in NAMES:
             with suppress(PpattachError):
                 offer.methods[name] = resolver.using(name)
     return offers
+
+
+def _languages(model: str) -> list[str]:
+    """Those whose raw text the model reads."""
+    if model not in (FAST, LARGE):
+        raise PpattachError("a pack of your own needs its language; name it with -l")
+    reads = find_pack if model == FAST else has_large_part
+    return [code for code in built_in() if reads(load_profile(code))]

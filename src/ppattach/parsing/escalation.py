@@ -1,0 +1,51 @@
+"""The fast pack reads everything, and the large model rereads the sentences that it doubts."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ppattach.parsing.large import LargeParser
+from ppattach.parsing.parser import Parser
+from ppattach.phrases.finding import find_phrases
+from ppattach.phrases.order import WordOrder
+from ppattach.records.batch import Batch
+from ppattach.records.parse import LABELS, ROOT, Parse
+
+
+class Escalation(Parser):
+    def __init__(self, fast: Parser, large: LargeParser, order: WordOrder) -> None:
+        self._fast, self._large, self._order = fast, large, order
+
+    def __call__(self, batch: Batch) -> Parse:
+        first = self._fast(batch)
+        doubtful = self._doubtful(first)
+        if not doubtful:
+            return first
+        some = Batch(batch.sentences[number] for number in doubtful)
+        # Reading them again costs the fast pack little, and gives their places among themselves.
+        return _merged(first, self._large(some, self._fast(some)), doubtful)
+
+    def lemma(self, form: str, tag: str) -> str:
+        return self._fast.lemma(form, tag)
+
+    def _doubtful(self, parse: Parse) -> list[int]:
+        phrases, limit = find_phrases(parse, self._order).items, self._large.pack.doubt_below
+        return sorted({p.sentence for p in phrases if max(p.candidates.values()) < limit})
+
+
+def _merged(first: Parse, second: Parse, numbers: list[int]) -> Parse:
+    """The first parse, with the second's sentences in place of those with the given numbers."""
+    words = np.concatenate([first.batch.extents[number] for number in numbers])
+    columns: dict[str, Any] = {}
+    for name in ("lemmas", *LABELS, "heads", "options", "chances"):
+        old, new = getattr(first, name), getattr(second, name)
+        if name in ("heads", "options"):
+            new = np.where(np.equal(new, ROOT), ROOT, words[new])
+        column = np.array(old, object if isinstance(old, list) else None)
+        column[words] = new
+        columns[name] = column.tolist() if isinstance(old, list) else column
+    models = list(first.models)
+    for number, model in zip(numbers, second.models, strict=True):
+        models[number] = model
+    return replace(first, **columns, models=models)

@@ -1,0 +1,1 @@
+"""Builds packs from recipes. Nothing outside this package imports torch."""

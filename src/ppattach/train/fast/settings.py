@@ -1,0 +1,75 @@
+"""The settings of a fast pack: see docs/training.md."""
+
+from typing import Literal
+
+from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
+
+from ppattach.train.settings import NetworkRecipe, Settings, Share
+
+TEXT = "text"  # what a phase calls the sentences that the teacher has labelled
+
+
+class Text(Settings):
+    files: list[str]  # patterns in the data folder; a paragraph on each line
+    respellings: dict[str, str] = {}  # whole words of an old spelling, and today's
+
+
+class Teaching(Settings):
+    teacher: str = "large"  # or the folder of a part of the large model, beside the recipe
+    words: PositiveInt  # that it labels. A corpus gives them by the square root of its size.
+    min_words: PositiveInt = 5  # of a sentence
+    temperature: PositiveFloat = 1  # above 1, its second choices count for more
+
+
+class Dictionary(Settings):
+    file: str  # in the data folder: lemma, tag, English and weight
+    side: Literal["own", "english"] = "own"  # the column that holds this language's words
+
+
+class Vectors(Settings):
+    encoder: str  # its embeddings of pieces are one view of a word
+    revision: str = ""
+    words: PositiveInt = 90_000
+    size: PositiveInt = 128  # an even number
+    context_words: PositiveInt = 3000  # the commonest, whose nearness is the other view
+    treebank_count: NonNegativeInt = 20  # what a use in a treebank adds to a word's count
+    dictionary_count: NonNegativeInt = 15  # and an entry in the dictionary
+
+
+class Design(Settings):
+    embedding_size: PositiveInt = 64
+    hidden_size: PositiveInt = 96
+    layers: PositiveInt = 3
+    arc_size: PositiveInt = 128
+    relation_size: PositiveInt = 64
+    dropout: Share = 0.1
+    hidden_vectors: Share = 0.02  # of words, which are read as if they were unknown
+    hidden_embeddings: Share = 0.25  # of words, which lose the embedding of their own
+    retyped: Share = 0.1  # of sentences, which lose their capitals or accents, or gain capitals
+
+
+class Lemmas(Settings):
+    grammar: str = ""  # a file beside the recipe, with forms that the treebanks do not show
+    rewrites: list[tuple[str, str]] = []  # patterns and replacements for the treebanks' lemmas
+    trust_treebanks: bool = True  # or else the dictionary outranks them on nouns
+
+
+class Tables(Settings):
+    parsed_words: PositiveInt = 10_000_000  # at most, from any one corpus, for the relations
+    phrase_cutoff: PositiveInt = 2  # the pack leaves out what is rarer
+    relation_cutoff: PositiveInt = 2
+
+
+class FastRecipe(NetworkRecipe):
+    kind: Literal["fast"]
+    language: str
+    text: Text
+    teaching: Teaching
+    dictionary: Dictionary | None = None
+    vectors: Vectors
+    network: Design = Design()
+    lemmas: Lemmas = Lemmas()
+    tables: Tables = Tables()
+
+    def trainable(self) -> set[str]:
+        return super().trainable() | {TEXT}

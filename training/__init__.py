@@ -1,1 +1,0 @@
-"""Builds the language packs: see docs/packs.md."""
