@@ -3,6 +3,7 @@
 Without an index of Spanish, it first builds one of ten million words.
 """
 
+import os
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,13 +22,25 @@ QUESTIONS = [
 ]
 
 
+def cpu_seconds(command: list[object]) -> float:
+    before = os.times()
+    measure(command)
+    after = os.times()
+    spent = after.children_user - before.children_user
+    return spent + after.children_system - before.children_system
+
+
+def fastest(command: list[object]) -> float:
+    return min(cpu_seconds(command) for _ in range(RUNS))
+
+
 def row(name: str, command: list[object], start: float) -> list[object]:
-    cost = min(measure(command) for _ in range(RUNS))
-    return [name, f"{cost.seconds:.2f}", cost.seconds / start, round(cost.megabytes)]
+    seconds = fastest(command)
+    return [name, f"{seconds:.2f}", seconds / start]
 
 
 def report(index: Path) -> None:
-    start = min(measure([*PPATTACH, "--version"]).seconds for _ in range(RUNS))
+    start = fastest([*PPATTACH, "--version"])
     source = ["-l", "es", "-e", index]
     near = [*PPATTACH, "count", "tratar NEAR con", *source, "--examples", 3]
     rows = [row('`count "tratar NEAR con" --examples 3`', near, start)]
@@ -35,7 +48,7 @@ def report(index: Path) -> None:
         words = [index if word == "INDEX" else word for word in question.split()]
         command = [*PPATTACH, "relations", *source, *words]
         rows.append(row(f"`relations {question}`", command, start))
-    print_table(["Command", "Seconds", f"Times `--version` ({start:.2f} s)", "MB"], rows)
+    print_table(["Command", "CPU seconds", f"ratio to `--version` ({start:.2f} s)"], rows)
 
 
 def main(index: str | None = None) -> None:

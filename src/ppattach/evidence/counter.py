@@ -12,6 +12,7 @@ from ppattach.evidence.relations.examples import Example, Examples
 from ppattach.evidence.relations.lemmas import Lemmas
 from ppattach.evidence.relations.lookup import COLUMNS, Answer, Lookup
 from ppattach.evidence.relations.table import CLASSES, PARSED
+from ppattach.normalise import fold
 from ppattach.packs.pack import find_pack
 from ppattach.packs.profile import Profile
 
@@ -45,10 +46,12 @@ class Counter:
 
     def lookalikes(self, records: Sequence[Record]) -> list[str]:
         """A note for each exact phrase that is also a relation with another count."""
-        long = [r for r in records if "kind" not in r and len(r["phrase"].split()) > 2]
         notes = []
-        for record in long:
+        for record in records:
             text = record["phrase"]
+            # Without a marker in the middle, there is no need to read a table of relations.
+            if "kind" in record or " ".join(fold(text).split()[1:-1]) not in self._profile.markers:
+                continue
             count = self._able(text) and self._relation(text, "parsed", CLASSES, 0)["count"]
             if count and count != record["count"]:
                 notes.append(
