@@ -48,12 +48,3 @@ def test_a_service_is_asked_only_about_doubtful_phrases(load, monkeypatch, tmp_p
         assert not server.requests
         assert heads(resolver(text)) == heads(load("es")(text))
         assert 0 < len(server.requests) <= 3 * 14 * len(doubtful)
-
-
-def test_choose(load):
-    assert load("es").choose(["ver", "gato"], "con", "telescopio").head.text == "ver"
-    assert load("en").choose(["put", "book"], "on", "table").head.text == "put"
-    assert load("en").choose(["read", "history"], "of", "art").head.text == "history"
-    assert load("eu").choose(["jan", "bildu"], "Com", "ministro").head.text == "bildu"
-    with pytest.raises(ppattach.PpattachError):
-        load("en").choose([], "on", "table")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar, overload
 
 from ppattach.assembly import attachments
-from ppattach.choice import Choice, Chooser, Head
+from ppattach.choice import Chooser
 from ppattach.errors import PpattachError
 from ppattach.evidence.opening import Evidence, Location
 from ppattach.evidence.rules import Pins, read_pins
@@ -27,6 +27,7 @@ from ppattach.parsing.parser import Parser
 from ppattach.phrases.finding import find_phrases, word_order
 from ppattach.records.attachment import Attachment, Attachments
 from ppattach.records.batch import Batch
+from ppattach.records.choices import Choice, Head
 from ppattach.records.document import Document
 from ppattach.records.parse import Tree
 from ppattach.records.phrases import Phrases

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ppattach.assembly import attachments
-from ppattach.choice import Choice
 from ppattach.errors import PpattachError
 from ppattach.evaluation.cases import Case, Outcome, false_phrases, gold_cases, outcome
+from ppattach.evaluation.lists import as_list
 from ppattach.evaluation.metrics import percent, rates, summary
 from ppattach.evaluation.quadruples import Quadruple, cut_quadruples, read_quadruples
 from ppattach.io.conllu import Block, read_blocks
@@ -118,9 +118,7 @@ class Trial:
 
     def _add_quadruples(self, quadruples: Iterable[Quadruple]) -> None:
         for batch in batched(quadruples, lambda _: 4, self._first.batch_words):
-            choices: list[Choice] = [
-                ([(q.verb, "VERB"), (q.object, "NOUN")], q.marker, q.noun) for q in batch
-            ]
+            choices = [as_list(quadruple).choice for quadruple in batch]
             self.cases += map(self._case, batch)
             for method, resolver in self._resolvers.items():
                 self.outcomes[method] += map(_chosen, batch, resolver.choose_all(choices))

@@ -10,6 +10,7 @@ from ppattach.evidence.relations.table import VERB
 from ppattach.methods.adaptation import own_signals
 from ppattach.methods.association import Floats
 from ppattach.methods.english import ENGLISH, english_signals
+from ppattach.methods.lists import LISTS, list_signals
 from ppattach.methods.rows import Counted, Rows
 from ppattach.methods.shape import shape_signals
 from ppattach.records.counts import Count, Tallies
@@ -39,6 +40,8 @@ def signals(
         values |= own_signals(tables, usual)
     if usual:
         values |= _count_signals(usual)
+        if any(name in names for name in LISTS):
+            values |= list_signals(phrases, usual)
         tables.append(usual)
     tallies = zip(*(table.tallies() for table in tables), strict=True)
     counts: list[Sequence[Count]] = list(map(Tallies, tallies)) or [()] * len(rows.heads)

@@ -11,6 +11,10 @@ from ppattach.packs.profile import FOLDER, Profile
 
 NAMES = FAST, LARGE = "fast", "large"
 SHARED_PART = FOLDER / "multilingual" / "large"
+# For `choose`, where no weights are fitted for it. A parser misreads a bare list of heads, so their
+# order counts for more. But if heads can follow the phrase, a list does not say which is nearest.
+_BY_ORDER = {"structure": 0.6, "distance": -0.8}
+_WITHOUT_ORDER = {"distance": 0.0, "crossing": 0.0, "repeated": 0.0}
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,11 @@ class Model:
             table = mixed or table["alone"]
         else:
             table = (self.fast or position_pack(self.profile)).record("weights.json")
-        return dict(table.get(task, table["text"]))
+        if task in table:
+            return dict(table[task])
+        if self.fast and task in (own := self.fast.record("weights.json")):
+            return dict(own[task])
+        return dict(table["text"]) | (_WITHOUT_ORDER if self.profile.head_final else _BY_ORDER)
 
     @property
     def manifests(self) -> list[dict[str, object]]:

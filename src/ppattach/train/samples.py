@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ppattach.choice import Chooser
+from ppattach.evaluation.lists import HeadList, as_list, cut_list
 from ppattach.evaluation.quadruples import Quadruple
 from ppattach.evidence.opening import Evidence
 from ppattach.evidence.triples import Ints
@@ -14,7 +15,6 @@ from ppattach.methods.association import Floats
 from ppattach.methods.signals import signals
 from ppattach.parsing.parser import Parser
 from ppattach.phrases.finding import find_phrases, word_order
-from ppattach.phrases.order import sides
 from ppattach.records.batch import Batch
 from ppattach.records.parse import Parse
 from ppattach.records.phrases import Phrase
@@ -82,24 +82,20 @@ def _gold_noun(phrase: Phrase, example: Example, first: int) -> int | None:
     return next((noun for noun in (*nouns, phrase.noun - first) if example.phrases[noun]), None)
 
 
-def cut_quadruples(sample: Sample) -> Iterator[Quadruple]:
-    """The sample's phrases that belong to a verb or to the noun after it."""
-    parse, order = sample.parse, word_order(sample.evidence.profile)
-    for phrase, head, _ in sample.answers:
-        verb, noun = order.rivals(parse, *sides(parse, phrase))
-        if verb is not None and noun is not None and verb < noun and head in (verb, noun):
-            forms = parse.forms
-            yield Quadruple(
-                forms[verb], forms[noun], phrase.marker, forms[phrase.noun], head == verb
-            )
-
-
-def choice_sample(parser: Parser, evidence: Evidence, quadruples: Iterable[Quadruple]) -> Sample:
-    found = list(quadruples)
-    choices = [([(q.verb, "VERB"), (q.object, "NOUN")], q.marker, q.noun) for q in found]
-    parse, phrases = Chooser(evidence.profile, parser, None).phrases(choices)
+def choice_sample(parser: Parser, text: Sample, quadruples: Iterable[Quadruple]) -> Sample:
+    """The quadruples, and the phrases of the text as lists of heads."""
+    lists = [*((as_list(quadruple), 1.0) for quadruple in quadruples), *_lists(text)]
+    chooser = Chooser(text.evidence.profile, parser, None)
+    parse, phrases = chooser.phrases([found.choice for found, _ in lists])
     answers = [
-        Answer(phrase, (min if quadruple.to_verb else max)(phrase.candidates), 1.0)
-        for quadruple, phrase in zip(found, phrases, strict=True)
+        Answer(phrase, parse.batch.extents[phrase.sentence][found.answer], importance)
+        for (found, importance), phrase in zip(lists, phrases, strict=True)
     ]
-    return Sample(evidence, parse, answers)
+    return Sample(text.evidence, parse, answers)
+
+
+def _lists(text: Sample) -> Iterator[tuple[HeadList, float]]:
+    for phrase, head, importance in text.answers:
+        before = range(text.parse.batch.extents[phrase.sentence].start, phrase.first)
+        if found := cut_list(text.parse, before, phrase.marker, phrase.noun, head):
+            yield found, importance

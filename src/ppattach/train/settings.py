@@ -71,7 +71,7 @@ class Weighing(Settings):
 
     sources: dict[str, PositiveFloat] = {}  # the importance of each; by default all that tune
     shape: list[Literal["distance", "crossing", "repeated"]] = []  # signals besides the counts
-    quadruples: str = ""  # a list in the data folder; by default cut from the tuning sentences
+    quadruples: str = ""  # a list in the data folder, for `choose` besides the tuning sentences
     # No labelled text of a user's domain exists to fit these on. A shift in how often a head takes
     # a marker would count in full if the counts were gold; they are our parses, so it counts less.
     fixed: dict[str, float] = {"own_pair": 0.5, "own_triple": 0.25, "phrases": 0.25}

@@ -14,6 +14,7 @@ from ppattach.evidence.triples import Ints
 from ppattach.methods.association import Floats
 from ppattach.methods.calvo_gelbukh import exact_phrases
 from ppattach.methods.combined import phrase_lifts, softmax
+from ppattach.methods.lists import AGAINST, LISTS
 from ppattach.methods.ratios import ratios
 from ppattach.methods.shape import SHAPE
 from ppattach.methods.signals import COUNTS
@@ -21,7 +22,7 @@ from ppattach.packs.model import Model
 from ppattach.parsing.choosing import parser_for
 from ppattach.train.examples import Example
 from ppattach.train.regression import fit_softmax
-from ppattach.train.samples import Sample, choice_sample, cut_quadruples, text_sample
+from ppattach.train.samples import Sample, choice_sample, text_sample
 from ppattach.train.settings import Weighing
 
 Weights = dict[str, float]
@@ -34,7 +35,7 @@ def weights_with_counts(
 ) -> dict[str, Weights]:
     """For each task, of a model whose fast pack has tables."""
     samples = task_samples(model, tuning, settings, data)
-    signals = {"text": [*COUNTS, *settings.shape], "choose": list(COUNTS)}
+    signals = {"text": [*COUNTS, *settings.shape], "choose": [*COUNTS, "distance", *LISTS]}
     return {
         task: fit([sample], signals[task]) | settings.fixed | _phrase_weight(sample)
         for task, sample in samples.items()
@@ -50,8 +51,8 @@ def task_samples(
     if model.profile.head_final:
         return {"text": text}
     listed = settings.quadruples
-    quadruples = read_quadruples(data / listed) if listed else cut_quadruples(text)
-    return {"text": text, "choose": choice_sample(parser, evidence, quadruples)}
+    quadruples = read_quadruples(data / listed) if listed else []
+    return {"text": text, "choose": choice_sample(parser, text, quadruples)}
 
 
 def fit(samples: Sequence[Sample], signals: Sequence[str]) -> Weights:
@@ -72,7 +73,8 @@ def fit(samples: Sequence[Sample], signals: Sequence[str]) -> Weights:
 
 def fitted(names: Sequence[str], matrix: Floats, sizes: Ints, marks: Floats) -> Floats:
     """Counts may not speak against a head, nor an odd shape for it."""
-    bounds = [(None, 0) if n in SHAPE else (None if n == "verb" else 0, None) for n in names]
+    against = (*SHAPE, *AGAINST)
+    bounds = [(None, 0) if n in against else (None if n == "verb" else 0, None) for n in names]
     return fit_softmax(matrix, sizes, marks, _PENALTY, bounds)
 
 
