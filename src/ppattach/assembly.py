@@ -1,14 +1,15 @@
 """Reads attachments off the decided tree."""
 
 from collections import defaultdict
+from functools import cached_property
 
 from ppattach.methods.decisions import Decisions
 from ppattach.methods.verdict import Verdict
 from ppattach.phrases.order import first_conjunct
 from ppattach.records.attachment import Attachment, Candidate, Marker, Span, Word
-from ppattach.records.parse import ROOT, Analysis, Parse
+from ppattach.records.parse import Analysis, Parse
 from ppattach.records.phrases import BARE, Phrase
-from ppattach.trees.walking import edges
+from ppattach.trees.walking import first_words, last_words
 
 _BRACKETS = {")": "(", "]": "[", "”": "“", "»": "«"}
 _STRAY = ("PUNCT", "CCONJ")
@@ -33,8 +34,12 @@ def word_of(words: Analysis, word: int, text: str, first: int = 0) -> Word:
 class _Assembler:
     def __init__(self, decisions: Decisions) -> None:
         self._parse = decisions.parse
-        self._firsts, self._lasts = edges(self._parse.heads)
+        self._lasts = last_words(self._parse.heads)
         self._conjuncts = _conjuncts(self._parse, {phrase.noun for phrase in decisions.phrases})
+
+    @cached_property
+    def _firsts(self) -> list[int]:
+        return first_words(self._parse.heads)
 
     def attachment(self, phrase: Phrase, verdict: Verdict) -> Attachment:
         parse = self._parse
@@ -77,12 +82,10 @@ class _Assembler:
     def _span(self, phrase: Phrase) -> tuple[int, int]:
         """The words under the noun, short of its head, without stray punctuation at the ends."""
         parse, core_first, core_last = self._parse, phrase.first, phrase.last
-        first, last = self._firsts[phrase.noun], self._lasts[phrase.noun]
+        first, last = core_first, self._lasts[phrase.noun]
         head, forms, tags = parse.heads[phrase.noun], parse.forms, parse.tags
-        if phrase.marker_first < phrase.noun:
-            first = core_first
-        elif head != ROOT and head < core_first:
-            first = max(first, head + 1)
+        if phrase.marker_first >= phrase.noun:  # or else the phrase starts with its marker
+            first = max(self._firsts[phrase.noun], head + 1 if head < core_first else 0)
         if head > core_last:
             last = min(last, head - 1)
         while first < core_first and tags[first] in _STRAY and forms[first] not in '"“«(':

@@ -1,6 +1,7 @@
 """Text in, attachments out."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -32,14 +33,14 @@ from ppattach.records.document import Document
 from ppattach.records.parse import Tree
 from ppattach.records.phrases import Phrases
 from ppattach.records.sentence import Sentence
-from ppattach.streams import batched
+from ppattach.streams import batched, collector_paused
 from ppattach.text.blocks import Layout
 from ppattach.text.documents import sentences_of
 from ppattach.text.reader import Reader
 
 Context = TypeVar("Context")
 
-BATCH_WORDS = 20_000
+BATCH_WORDS = 40_000  # the network is quicker on many sentences of one length
 REMOTE_BATCH_WORDS = 500_000  # a service is told of the whole job, to say how long it will take
 
 
@@ -173,17 +174,22 @@ class Resolver:
 
     def resolve(self, sentences: Iterable[Sentence]) -> Iterator[Attachment]:
         for batch in self.batches(sentences):
-            yield from chain.from_iterable(attachments(self.decide(self.find(batch))))
+            yield from chain.from_iterable(self._attachments(batch))
 
     def resolve_groups(self, groups: Sequence[Iterable[Sentence]]) -> list[Attachments]:
         """The attachments of each group of sentences. Small groups share a batch."""
         results = [Attachments() for _ in groups]
         owned = ((s, result) for group, result in zip(groups, results, strict=True) for s in group)
         for pairs in batched(owned, lambda pair: _size(pair[0]), self.batch_words):
-            decisions = self.decide(self.find(Batch(sentence for sentence, _ in pairs)))
-            for (_, result), found in zip(pairs, attachments(decisions), strict=True):
+            batch = Batch(sentence for sentence, _ in pairs)
+            for (_, result), found in zip(pairs, self._attachments(batch), strict=True):
                 result += found
         return results
+
+    def _attachments(self, batch: Batch) -> list[list[Attachment]]:
+        # A batch makes many records and no cycles, so collecting would waste a sixth of the time.
+        with nullcontext() if self.evidence.remote else collector_paused():
+            return attachments(self.decide(self.find(batch)))
 
     @property
     def batch_words(self) -> int:

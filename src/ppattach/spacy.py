@@ -64,7 +64,7 @@ class Component:
         for doc, attachments in zip(docs, found, strict=True):
             if self._repair and doc.has_annotation("DEP"):
                 repair_doc(doc, attachments)
-            doc._.attachments = [_record(doc, attachment) for attachment in attachments]
+            doc._.attachments = _records(doc, attachments)
         return docs
 
     def _sentences(self, doc: Doc) -> Iterator[Sentence]:
@@ -78,15 +78,18 @@ class Component:
             yield from (sentence.at(Origin(number)) for sentence in pieces)
 
 
-def _record(doc: Doc, attachment: Attachment) -> dict[str, Any]:
+def _records(doc: Doc, attachments: list[Attachment]) -> list[dict[str, Any]]:
     """Plain data, or the Doc could not be serialised. `token` is the word's place in the Doc."""
-    record, offset = attachment.to_dict(), attachment.offset
-    heads = [candidate["head"] for candidate in record["candidates"]]
-    for word in (record["marker"], record["noun"], *heads, *record["conjuncts"]):
-        word["token"] = token_at(doc, offset + word["start"], offset + word["end"]).i
-    if record["head"]:
-        record["head"]["token"] = heads[0]["token"]
-    return record
+    spans = doc.to_array(["IDX", "LENGTH"]).tolist()
+    tokens = {(start, start + length): token for token, (start, length) in enumerate(spans)}
+    records = [attachment.to_dict() for attachment in attachments]
+    for record in records:
+        heads = [candidate["head"] for candidate in record["candidates"]]
+        words = (record["marker"], record["noun"], record["head"], *heads, *record["conjuncts"])
+        for word in filter(None, words):
+            span = record["offset"] + word["start"], record["offset"] + word["end"]
+            word["token"] = tokens[span] if span in tokens else token_at(doc, *span).i
+    return records
 
 
 @Language.factory(

@@ -1,5 +1,6 @@
 """Cutting a stream into batches, and working on them in order and without repeats."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -8,6 +9,7 @@ import threading
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
 from itertools import count
 from typing import TypeVar
 
@@ -35,6 +37,19 @@ def distinct(items: Iterable[Item]) -> tuple[list[Item], list[int]]:
     places: dict[Item, int] = defaultdict(count().__next__)
     found = list(map(places.__getitem__, items))
     return list(places), found
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Without searches for cycles. Of several threads, the one that paused them resumes them."""
+    was_enabled = gc.isenabled()
+    if was_enabled:
+        gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def in_order(

@@ -113,7 +113,7 @@ def _checked_for_language(batches: Iterable[Batch], profile: Profile) -> Iterato
 
 def _renderer(style: str, explain: bool, profile: Profile) -> Render:
     if style == "conllu":
-        return partial(_trees, profile.contractions)
+        return partial(_trees, profile.expansions)
     if style == "pretty":
         return partial(_records, Pretty(wants_colour(), explain))
     return partial(_records, json_lines if style == "jsonl" else tsv_lines)
@@ -123,8 +123,8 @@ def _records(writer: Callable[[Iterable[Attachment]], str], decisions: Decisions
     return writer(chain.from_iterable(attachments(decisions)))
 
 
-def _trees(contractions: dict[str, str], decisions: Decisions) -> str:
-    return conllu_text(decisions.parse, decisions.confidences(), contractions)
+def _trees(expansions: dict[str, str], decisions: Decisions) -> str:
+    return conllu_text(decisions.parse, decisions.confidences(), expansions)
 
 
 def _work(resolver: Resolver, render: Render, batch: Batch) -> tuple[int, str]:

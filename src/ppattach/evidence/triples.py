@@ -99,7 +99,9 @@ class Triples:
 
     def lookup(self, column: int, heads: ArrayLike, links: ArrayLike, nouns: ArrayLike) -> Ints:
         """One kind of count for each triple."""
-        keys = keys_of(heads, links, nouns)
+        return self.counts_of(column, keys_of(heads, links, nouns))
+
+    def counts_of(self, column: int, keys: Ints) -> Ints:
         if not len(self._keys):
             return np.zeros_like(keys)
         flat = keys.ravel()

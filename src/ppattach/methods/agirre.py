@@ -8,7 +8,6 @@ from ppattach.evidence.relations.table import (
     CLASSES,
     COOCCURRING,
     NOUN,
-    PARSED,
     SINGLE,
     VERB,
     VERB_REACH,
@@ -16,7 +15,6 @@ from ppattach.evidence.relations.table import (
     class_of,
     counted_lemma,
 )
-from ppattach.evidence.triples import ANY
 from ppattach.methods.association import Association
 from ppattach.methods.verdict import Option, Verdict, by_score
 from ppattach.packs.profile import Profile
@@ -113,18 +111,16 @@ def _information(
     (heads, markers, nouns), table = translations, english.table
     head_ids, noun_ids = table.word_ids(heads), table.word_ids(nouns)
     links = table.link_ids(f"{word_class} {marker}" for marker in markers)
-    found = Association(
-        english, table.link_ids([word_class]), head_ids[None], links[None], noun_ids[None]
-    )
+    every_link = table.link_ids(f"{c} {marker}" for c in CLASSES for marker in markers)
+    ids = (head_ids[None], links[None], noun_ids[None], every_link[None])
+    found = Association(english, table.link_ids([word_class]), *ids)
     note = " + ".join(f"({', '.join(names) or '?'})" for names in translations)
     if not found.triples.any():
         return Option(word, None, note=note)
-    every_link = table.link_ids(f"{c} {marker}" for c in CLASSES for marker in markers)
-    phrase_count = table.lookup(PARSED, ANY, every_link[:, None], noun_ids).sum()
     score = math.log(
         float(found.triples.sum())
         * english.size
-        / (float(found.totals.sum()) * float(phrase_count))
+        / (float(found.totals.sum()) * float(found.phrase_totals.sum()))
     )
     return Option(word, score, evidence=found.commonest("english", SHOWN_TRIPLES)[0], note=note)
 

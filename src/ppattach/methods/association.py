@@ -1,13 +1,13 @@
 """How much more often than by chance a table has seen heads with markers and nouns."""
 
-from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ppattach.evidence.relations.table import PARSED, RelationCounts
-from ppattach.evidence.triples import ANY, Ints
+from ppattach.evidence.triples import ANY, Ints, keys_of
 from ppattach.records.counts import Count
 
 Floats = NDArray[np.floating[Any]]
@@ -22,44 +22,49 @@ def lift(seen: Ints | Floats, expected: Floats, prior: float = 1.0) -> Floats:
 class Association:
     """For each row, several heads, links and nouns, whose counts are pooled.
 
-    `heads`, `links` and `nouns` are [row, alternative] ids; `classes` has one id for a row.
+    `heads`, `links` and `nouns` are [row, alternative] ids, and `classes` has one id for a row.
+    `every_link` has the row's markers under every class of head.
     """
 
     def __init__(
-        self, relations: RelationCounts, classes: Ints, heads: Ints, links: Ints, nouns: Ints
+        self,
+        relations: RelationCounts,
+        classes: Ints,
+        heads: Ints,
+        links: Ints,
+        nouns: Ints,
+        every_link: Ints,
     ) -> None:
-        self.relations, self._table, self._classes = relations, relations.table, classes
+        self.relations, self._table = relations, relations.table
         self._heads, self._links, self._nouns = heads, links, nouns
-
-    @cached_property
-    def totals(self) -> Ints:
-        """[row, head]"""
-        return self._count(self._heads, self._classes[:, None], ANY)
-
-    @cached_property
-    def pairs(self) -> Ints:
-        """[row, head, link]"""
-        return self._count(self._heads[:, :, None], self._links[:, None], ANY)
-
-    @cached_property
-    def triples(self) -> Ints:
-        """[row, head, link, noun]"""
-        heads, nouns = self._heads[:, :, None, None], self._nouns[:, None, None]
-        return self._count(heads, self._links[:, None, :, None], nouns)
-
-    @cached_property
-    def link_totals(self) -> Ints:
-        """[row, link]"""
-        return self._count(ANY, self._links, ANY)
-
-    @cached_property
-    def noun_totals(self) -> Ints:
-        """[row, link, noun]"""
-        return self._count(ANY, self._links[:, :, None], self._nouns[:, None])
-
-    @cached_property
-    def class_totals(self) -> Ints:
-        return self._count(ANY, self._classes, ANY)
+        # A key is its three parts side by side, and ANY is 0.
+        head, link, noun, kind, anywhere = (
+            keys_of(heads, ANY, ANY),
+            keys_of(ANY, links, ANY),
+            nouns,
+            keys_of(ANY, classes, ANY),
+            keys_of(ANY, every_link, ANY),
+        )
+        pair = head[:, :, None] | link[:, None]
+        (
+            self.totals,  # [row, head]
+            self.pairs,  # [row, head, link]
+            self.triples,  # [row, head, link, noun]
+            self.class_totals,  # [row]
+            self.link_totals,  # [row, link]
+            self.noun_totals,  # [row, link, noun]
+            self._marker_totals,  # these two are over every class of head
+            self.phrase_totals,
+        ) = self._counts(
+            head | kind[:, None],
+            pair,
+            pair[..., None] | noun[:, None, None],
+            kind,
+            link,
+            link[:, :, None] | noun[:, None],
+            anywhere,
+            anywhere[:, :, None] | noun[:, None],
+        )
 
     def base_rate(self, usual: Floats | float = 0.0, weight: int = 1) -> Floats:
         """How often any head of the class takes the marker, as if `weight` more did as `usual`."""
@@ -73,11 +78,10 @@ class Association:
         shares = self.noun_totals.sum(2) / (self.link_totals + 1)
         return lift(self.triples.sum((1, 2, 3)), (self.pairs.sum(1) * shares).sum(1), 0.5)
 
-    def class_lift(self, every_link: Ints) -> Floats:
+    def class_lift(self) -> Floats:
         """Whether the phrase leans to this class of head: "with a fork" goes to verbs."""
-        everywhere = self._count(ANY, every_link[:, :, None], self._nouns[:, None]).sum((1, 2))
-        share = self.link_totals.sum(1) / (self._count(ANY, every_link, ANY).sum(1) + 1)
-        return lift(self.noun_totals.sum((1, 2)), everywhere * share)
+        share = self.link_totals.sum(1) / (self._marker_totals.sum(1) + 1)
+        return lift(self.noun_totals.sum((1, 2)), self.phrase_totals.sum((1, 2)) * share)
 
     def commonest(self, kind: str, limit: int) -> list[list[Count]]:
         """Each row's largest triple counts, under their own words."""
@@ -104,5 +108,11 @@ class Association:
                 found[row].append(Count(query, count, relations.name, kind, relations.cutoff))
         return found
 
-    def _count(self, heads: Ints | int, links: Ints, nouns: Ints | int) -> Ints:
-        return self._table.lookup(PARSED, heads, links, nouns)
+    def _counts(self, *keys: Ints) -> list[Ints]:
+        """In one search, as a short text's time goes on the number of searches."""
+        found = self._table.counts_of(PARSED, np.concatenate([some.ravel() for some in keys]))
+        ends = accumulate(some.size for some in keys)
+        return [
+            found[end - some.size : end].reshape(some.shape)
+            for some, end in zip(keys, ends, strict=True)
+        ]

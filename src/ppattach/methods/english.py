@@ -33,11 +33,11 @@ def english_signals(
         _translated(table.word_ids, dictionary.translations, rows.heads, rows.classes),
         _translated(table.link_ids, lambda m, kind: links(m, [kind]), rows.markers, rows.classes),
         _translated(table.word_ids, dictionary.translations, rows.nouns, repeat(NOUN)),
+        _translated(
+            table.link_ids, links, rows.markers, repeat(CLASSES), width=_TRANSLATIONS * len(CLASSES)
+        ),
     )
-    every_link = _translated(
-        table.link_ids, links, rows.markers, repeat(CLASSES), width=_TRANSLATIONS * len(CLASSES)
-    )
-    values = (found.pair_lift(), found.triple_lift(), found.class_lift(every_link))
+    values = (found.pair_lift(), found.triple_lift(), found.class_lift())
     return dict(zip(ENGLISH, values, strict=True)), found.commonest("english", _SHOWN)
 
 

@@ -35,20 +35,22 @@ class Counted(Association):
         self.rows, table = rows, relations.table
         markers, places = distinct(rows.markers)
         links = table.link_ids([f"{kind} {marker}" for marker in markers for kind in CLASSES])
-        self.every_link = links.reshape(-1, len(CLASSES))[places]  # [row, class of head]
+        every_link = links.reshape(-1, len(CLASSES))[places]  # [row, class of head]
         kinds = np.fromiter(map(CLASSES.index, rows.classes), np.int64)
         super().__init__(
             relations,
             table.link_ids(CLASSES)[kinds],
             table.word_ids(rows.heads)[:, None],
-            self.every_link[np.arange(len(kinds)), kinds, None],
+            every_link[np.arange(len(kinds)), kinds, None],
             table.word_ids(rows.nouns)[:, None],
+            every_link,
         )
+        self._is_counted = every_link.max(1) != UNKNOWN
 
     def tallies(self) -> list[Tally]:
         """A marker that the table never counted has no count, which is not a count of zero."""
         rows, relations = self.rows, self.relations
-        is_counted = (self.every_link.max(1) != UNKNOWN).tolist()
+        is_counted = self._is_counted.tolist()
         markers = [
             m if counted else None for m, counted in zip(rows.markers, is_counted, strict=True)
         ]

@@ -60,5 +60,5 @@ def _count_signals(counted: Counted) -> dict[str, Floats]:
         "marker": np.log(counted.base_rate() + 1e-5),
         "pair": counted.pair_lift(),
         "triple": counted.triple_lift(),
-        "class": counted.class_lift(counted.every_link),
+        "class": counted.class_lift(),
     }

@@ -1,6 +1,7 @@
 """What a fast pack knows of single words: their vectors and the rules for their lemmas."""
 
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,12 +34,13 @@ class Lexicon:
         self._embeddings = pack.array("embeddings.npy")
         self._embedding_step: float = pack.record("network.json")["embedding_step"]
 
-    def _features_of(self, form: str) -> list[int]:
+    def _features_of(self, form: str) -> tuple[int, ...]:
         return self.vocabulary.features(self._stand_ins.get(form.replace("’", "'"), form))
 
     def inputs(self, forms: list[str]) -> NDArray[np.float32]:
         """For each form, its fixed vector and then the sum of its learnt embeddings."""
-        rows = np.array(list(map(self._features, forms)))
+        rows = np.fromiter(chain.from_iterable(map(self._features, forms)), np.int64)
+        rows = rows.reshape(len(forms), -1)
         fixed = unpacked(self._vectors[rows[:, 0]])
-        learnt = self._embeddings[rows[:, 1:]].sum(1, dtype=np.int16).astype(np.float32)
-        return np.concatenate([fixed, learnt * self._embedding_step], 1)
+        learnt = self._embeddings[rows[:, 1:].T].sum(0, dtype=np.int16)
+        return np.concatenate([fixed, learnt * np.float32(self._embedding_step)], 1)

@@ -39,6 +39,7 @@ class Profile:
     easy_markers: list[str] = field(default_factory=list)
     noun_markers: list[str] = field(default_factory=list)
     contractions: dict[str, str] = field(default_factory=dict)
+    spellings: dict[str, str] = field(default_factory=dict)
     determiners: dict[str, list[str]] = field(default_factory=dict)
     determiner_changes: Rules = field(default_factory=list)
     infinitive_endings: list[str] = field(default_factory=list)
@@ -57,6 +58,11 @@ class Profile:
     @property
     def is_built_in(self) -> bool:
         return self.folder.parent == FOLDER
+
+    @cached_property
+    def expansions(self) -> dict[str, str]:
+        """What each short form stands for. Only the contractions are also used in queries."""
+        return self.contractions | self.spellings
 
     @cached_property
     def markers(self) -> frozenset[str]:

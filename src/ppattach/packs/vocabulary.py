@@ -1,7 +1,7 @@
 """What the network is told about a word. Training and analysis share it."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from zlib import crc32
 
 from ppattach.normalise import fold, unaccent
@@ -15,7 +15,8 @@ _REPEATS = re.compile(r"(.)\1\1+")
 
 def spelling(form: str) -> str:
     """The form under which a word is in the vocabulary."""
-    return _DIGITS.sub("0", fold(form[:40]))
+    word = fold(form[:40])
+    return word if word.isalpha() else _DIGITS.sub("0", word)
 
 
 class Vocabulary:
@@ -42,20 +43,34 @@ class Vocabulary:
         stems = (word[:n] for n in range(len(word) - 1, 3, -1))
         return next(filter(None, map(self.rows.get, stems)), UNKNOWN)
 
-    def features(self, form: str) -> list[int]:
+    def features(self, form: str) -> tuple[int, ...]:
         """The row of the word's vector, its own embedding's, then the hashed features'."""
         word = self.restored(spelling(form))
         own = self.rows.get(word, UNKNOWN)
-        parts = (f"<{word[:3]}", f"1{word[-1:]}", f"2{word[-2:]}", f"3{word[-3:]}", f"5{word[-5:]}")
-        hashed = [
-            crc32(part.encode(errors="replace")) % HASHED_ROWS for part in (*parts, _shape(form))
-        ]
-        return [own or self.row(word), own * (own < OWN_ROWS), *(OWN_ROWS + row for row in hashed)]
+        return (
+            own or self.row(word),
+            own * (own < OWN_ROWS),
+            _hashed("<" + word[:3]),
+            *_short_endings(word[-3:]),
+            _hashed("5" + word[-5:]),
+            _hashed(_shape(form)),
+        )
+
+
+def _hashed(feature: str) -> int:
+    return OWN_ROWS + crc32(feature.encode(errors="replace")) % HASHED_ROWS
+
+
+@lru_cache(20_000)
+def _short_endings(ending: str) -> tuple[int, ...]:
+    return tuple(_hashed(f"{size}{ending[-size:]}") for size in (1, 2, 3))
 
 
 def _shape(form: str) -> str:
     if form.isalpha() and form.islower():
         return "=x"
+    if len(form) > 2 and form.isascii() and form.isalpha() and form.istitle():
+        return "=Xxx"  # most of the rest, and what the lines below would give
     kinds = (
         "X" if c.isupper() else "x" if c.isalpha() else "0" if c.isdigit() else c
         for c in unaccent(form[:40])

@@ -19,7 +19,7 @@ from ppattach.records.parse import Parse
 from ppattach.streams import distinct
 from ppattach.text.lemmas import apply_rules
 
-_GROUP = 16  # windows in one run of the network; more would leave the processor's cache
+_GROUP = 32  # windows in one run of the network; more gain nothing
 
 
 class FastParser(Parser):
@@ -44,7 +44,7 @@ class FastParser(Parser):
 
     @cached_property
     def _lexicon(self) -> Lexicon:
-        return Lexicon(self._pack, self._profile.contractions)
+        return Lexicon(self._pack, self._profile.expansions)
 
     @cached_property
     def _session(self) -> Any:

@@ -44,10 +44,8 @@ class Guesses:
     def parse(self, parser: Parser, model: str) -> Parse:
         batch, options, shifts = self._batch, self._options, self.firsts.repeat(self.sizes)
         columns = {
-            column: [names[label] for label in labels]
-            for (column, names), labels in zip(
-                self._names.items(), self._labels.T.tolist(), strict=True
-            )
+            column: np.array(names, object)[labels].tolist()
+            for (column, names), labels in zip(self._names.items(), self._labels.T, strict=True)
         }
         heads, relations = self._trees(shifts, columns["relations"])
         is_root = (options == (np.arange(len(batch)) - shifts)[:, None]) | (options == ROOT)

@@ -11,7 +11,7 @@ MAX_WORDS = 4  # of a marker, as the text has them
 
 def expanded(text: str, profile: Profile) -> tuple[str, ...]:
     """The folded words, with contractions undone: ("de", "el") for "Del"."""
-    words = (profile.contractions.get(word, word) for word in fold(text).split())
+    words = (profile.expansions.get(word, word) for word in fold(text).split())
     return tuple(" ".join(words).split())
 
 
@@ -35,7 +35,7 @@ class Markers:
         }
         self.openers = frozenset(words[0] for words in self._several)
         self._idioms = {self._spelt(idiom) for idiom in profile.not_phrases}
-        self._idiom_openers = {idiom[0] for idiom in self._idioms}
+        self._in_idioms = {word for idiom in self._idioms for word in idiom[1:]}
 
     def _name(self, form: str) -> str:
         name = preposition(form, self._profile)
@@ -64,7 +64,7 @@ class Markers:
 
     def opens_idiom(self, words: Analysis, first: int) -> bool:
         """As "at" does in "at most two", where it is no marker, but not in "at most hotels"."""
-        if first + 1 == len(words) or self.name(words.forms[first]) not in self._idiom_openers:
+        if first + 1 == len(words) or self.name(words.forms[first + 1]) not in self._in_idioms:
             return False
         following = self._spelt(" ".join(words.forms[first : first + MAX_WORDS]))
         return any(

@@ -1,6 +1,6 @@
 """Some sentences with their words in flat lists, which is how every stage works on them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import accumulate, chain, pairwise, starmap
 
 from ppattach.records.sentence import Sentence
@@ -16,16 +16,20 @@ class Batch:
         self.ends = list(chain.from_iterable(s.ends for s in self.sentences))
         bounds = accumulate(map(len, self.sentences), initial=0)
         self.extents = list(starmap(range, pairwise(bounds)))  # the words of each sentence
+        self._given = [
+            (s.given, words)
+            for s, words in zip(self.sentences, self.extents, strict=True)
+            if s.given
+        ]
 
     def __len__(self) -> int:
         return len(self.forms)
 
-    def with_given(self, column: str, guesses: Sequence[str]) -> list[str]:
+    def with_given(self, column: str, guesses: list[str]) -> list[str]:
         """The guesses, with whatever the input gave for this column in their place."""
-        values = list(guesses)
-        for sentence, extent in zip(self.sentences, self.extents, strict=True):
-            if sentence.given and column in sentence.given.labels:
-                for word, value in zip(extent, sentence.given.labels[column], strict=True):
-                    if value is not None:
-                        values[word] = value
+        values = list(guesses) if self._given else guesses
+        for given, extent in self._given:
+            for word, value in zip(extent, given.labels.get(column, ()), strict=False):
+                if value is not None:
+                    values[word] = value
         return values

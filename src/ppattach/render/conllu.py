@@ -36,7 +36,7 @@ class _Token:
     space_after: bool
 
 
-def conllu(parse: Parse, confidences: Mapping[int, float], contractions: dict[str, str]) -> str:
+def conllu(parse: Parse, confidences: Mapping[int, float], expansions: dict[str, str]) -> str:
     """`confidences` are by the noun of each decided phrase."""
     lines: list[str] = []
     for sentence, extent, tree in zip(
@@ -48,7 +48,7 @@ def conllu(parse: Parse, confidences: Mapping[int, float], contractions: dict[st
                 _word(tree, word, given.rows, confidences.get(place))
                 for word, place in enumerate(extent)
             ]
-            tokens = list(_tokens(tree, words, {} if given.rows else contractions))
+            tokens = list(_tokens(tree, words, {} if given.rows else expansions))
             lines += [*_comments(tree, tokens, given.comments), *_rows(tokens), ""]
     return unicodedata.normalize("NFC", "".join(line + "\n" for line in lines))
 
@@ -69,7 +69,7 @@ def _word(tree: Tree, word: int, rows: Sequence[Sequence[str]], confidence: floa
     return found
 
 
-def _tokens(tree: Tree, words: list[_Word], contractions: dict[str, str]) -> Iterator[_Token]:
+def _tokens(tree: Tree, words: list[_Word], expansions: dict[str, str]) -> Iterator[_Token]:
     """The words of an input's multiword token share a span. Our own contractions are split here."""
     for start, group in groupby(range(len(tree)), tree.starts.__getitem__):
         places = list(group)
@@ -77,8 +77,8 @@ def _tokens(tree: Tree, words: list[_Word], contractions: dict[str, str]) -> Ite
         spaced = last + 1 == len(tree) or tree.ends[last] < tree.starts[last + 1]
         if first < last:
             yield _Token(tree.text[start : tree.ends[last]], first, words[first : last + 1], spaced)
-        elif tree.tags[first] in ("ADP", "SCONJ") and fold(tree.forms[first]) in contractions:
-            parts = contractions[fold(tree.forms[first])].split()
+        elif tree.tags[first] in ("ADP", "SCONJ") and fold(tree.forms[first]) in expansions:
+            parts = expansions[fold(tree.forms[first])].split()
             yield _Token(tree.forms[first], first, _split(tree, first, words[first], parts), spaced)
         else:
             yield _Token(tree.forms[first], first, [words[first]], spaced)

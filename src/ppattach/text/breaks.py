@@ -45,7 +45,7 @@ class Breaks:
         self._dots = Dots(profile)
         determiners = (word for words in profile.determiners.values() for word in words)
         self._leading = frozenset(
-            [*profile.prepositions, *profile.contractions, *determiners, *profile.leading_words]
+            [*profile.prepositions, *profile.expansions, *determiners, *profile.leading_words]
         )
 
     def ends(self, lines: list[Line]) -> Iterator[bool]:

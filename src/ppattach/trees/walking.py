@@ -33,10 +33,13 @@ def has_cycle(heads: Sequence[int]) -> bool:
     return False
 
 
-def edges(heads: Sequence[int]) -> tuple[list[int], list[int]]:
-    """The first and the last word under each word."""
-    words = range(len(heads))
-    return _first_to_reach(words, heads), _first_to_reach(words[::-1], heads)
+def first_words(heads: Sequence[int]) -> list[int]:
+    """The first word under each word, or the word itself."""
+    return _first_to_reach(range(len(heads)), heads)
+
+
+def last_words(heads: Sequence[int]) -> list[int]:
+    return _first_to_reach(range(len(heads))[::-1], heads)
 
 
 def _first_to_reach(order: range, heads: Sequence[int]) -> list[int]:

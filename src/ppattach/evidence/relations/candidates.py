@@ -68,7 +68,7 @@ class Candidates:
         if profile.head_final or marker in ROLES.values():
             return None
         word = max(marker.split(), key=len)
-        short = [form for form, long in profile.contractions.items() if word in long.split()]
+        short = [form for form, long in profile.expansions.items() if word in long.split()]
         return self._hashes([word, *(form for form in short if " " not in form)])
 
     def _hashes(self, forms: list[str]) -> Ints:
