@@ -54,6 +54,7 @@ def test_importing_ngrams(run, counts, write, tmp_path):
     [
         "#sol,5\nver,3\n",
         "# made in May, 2024\n#by hand, mostly\n#phrase,count\n#sol,5\nver,3\n",
+        "Source,Corpus\nphrase,count\n#sol,5\nver,3\n",
         "sep=;\n#sol;5\nver;3\n",
         "Frecuencia|Palabra\n5|#sol\n3.0|ver\n",
         ",phrase,count,comment\n0,#sol,5,new\n1,ver,3\n",
@@ -65,7 +66,9 @@ def test_comments_headers_and_rows_are_told_apart(counts, write, content):
     assert counts(write("t.csv", content), "#sol", "ver") == [5, 3]
 
 
-@pytest.mark.parametrize("row", ['a,"1,234"', "a;1 234", "a\t1'234", "a\t1,234.00", "a;1234,0"])
+@pytest.mark.parametrize(
+    "row", ['a,"1,234"', "a;1 234", "a\t1'234", "a\t1,234.00", "a;1234,0", "a,1.234E+03"]
+)
 def test_whole_numbers_as_spreadsheets_show_them(counts, write, row):
     assert counts(write("t.csv", f"{row}\n"), "a") == [1234]
 
@@ -75,6 +78,7 @@ def test_whole_numbers_as_spreadsheets_show_them(counts, write, row):
     [
         ("phrase,count\na,12.345\n", "line 2: '12.345' may have decimals"),
         ("a;12,345\n", "line 1: '12,345' may have decimals"),
+        ("a\t1.25e+01\n", "line 1: '1.25e+01' is not a whole number"),
         ("a\t0.411\n", "line 1: '0.411' is not a whole number"),
         ("phrase,count\na,1,234\n", "line 2: the header has 2 cells and this row 3"),
         ("this,that\na,1\n", "name the columns phrase, count"),
@@ -118,7 +122,10 @@ def test_googles_rows_are_known_by_their_years(counts, write):
 
 
 def test_a_table_may_have_near_counts(run, counts, write, tmp_path):
-    assert counts(write("t.tsv", "Ver NEAR con\t5\n"), "ver NEAR con") == [5]
+    assert counts(write("t.tsv", "Ver NEAR con\t5\n1 NEAR 2\t3\n"), "ver NEAR con", "1 NEAR 2") == [
+        5,
+        3,
+    ]
     run("import", write("h.tsv", "phrase\tcount\nVER NEAR CON\t5\n"), "-o", tmp_path / "all.tsv")
     assert counts(tmp_path / "all.tsv", "ver NEAR con") == [5]
 

@@ -78,6 +78,15 @@ def test_doubtful_rows_are_reported_in_a_few_lines(run, write):
     assert "r.csv, line 3: 'cno' is not a listed marker" in result.err
 
 
+def test_a_heading_may_be_a_preposition(write):
+    rules = write("r.csv", "head,preposition,noun,by\ncut,with,knife,Ana\n")
+    assert read(rules, "en") == [("cut", "with", "knife")]
+
+
+def test_a_file_with_no_rules_is_reported(write, caplog):
+    assert (read(write("r.csv", "head,preposition\n")), "no rules" in caplog.text) == ([], True)
+
+
 def test_cases_and_unlisted_postpositions(write, caplog):
     rules = read(write("r.tsv", "bildu\tparean\nbildu\tCom\n"), "eu")
     assert rules == [("bildu", "parean", None), ("bildu", "com", None)]

@@ -28,7 +28,7 @@ def test_dictionaries_as_they_are_saved(write, saving):
         ("english,lemma,notes\nbread,pane,common\n", "pane", "bread"),
         ("fonte,source\npane,bread\n", "fonte", "source"),
         ("il pane,bread\nmeta,target\n", "meta", "target"),
-        ("pane,bread\npeso,weight\nlemma,translation\n", "pane", "bread"),
+        ("pane,bread\npeso,weight\ncasa,house\nlemma,translation\n", "pane", "bread"),
         ("parte,part,3\n", "parte", "part"),
         ("mille,NUM,1000\n", "mille", "1000"),
         ("# mine, of May\n#pane,#bread\n", "#pane", "#bread"),
@@ -36,6 +36,11 @@ def test_dictionaries_as_they_are_saved(write, saving):
 )
 def test_layouts_of_a_dictionary(write, content, lemma, translation):
     assert english(write("d.csv", content), lemma) == [translation]
+
+
+def test_weights_as_programs_write_them(write):
+    content = 'casa,hut,1e-05\ncasa,home,"7,5"\ncasa,house,"1,200"\ncasa,flat,0.411\n'
+    assert english(write("d.csv", content), "casa") == ["house", "home", "flat", "hut"]
 
 
 @pytest.mark.parametrize(

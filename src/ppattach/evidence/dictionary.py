@@ -27,7 +27,7 @@ _HEADINGS = {
     "english": r"en|eng|english \w+|translation|target|gloss|meaning|ingles|ingelesa|traduccion",
     "weight": r"count|score|frequency|probability|(shared )?synsets|peso",
 }
-_WEIGHT = re.compile(r"[0-9]{1,12}(?:[.,][0-9]+)?")
+_WEIGHT = re.compile(r"[0-9]{1,12}(?:[.,][0-9]+)?(?:[eE][-+]?[0-9]{1,2})?")
 
 
 class Dictionary:
@@ -80,7 +80,9 @@ def _entry(table: Table, row: Row) -> tuple[str, str, str, float]:
         raise table.refusal(row, f"{shown(row.cells[1])} {problem}")
     if not _WEIGHT.fullmatch(weight):
         raise table.refusal(row, f"the weight {shown(weight)} is not a number; correct it")
-    return lemma, _CLASSES[tag], english, float(weight.replace(",", "."))
+    # Where commas part the columns, the decimal mark is not a comma.
+    is_grouped = table.separator == "," and re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", weight)
+    return lemma, _CLASSES[tag], english, float(weight.replace(",", "" if is_grouped else "."))
 
 
 def _is_untagged(row: Row) -> bool:

@@ -27,7 +27,7 @@ def read_pins(path: Path, profile: Profile) -> Pins:
         """One that is commented out may pass for the rule of a hashtag, but never for a mistake."""
         if cells[0].startswith("#") and (len(cells) > 3 or " " in "".join(cells[::2])):
             return False
-        return any(markers.named(cell) in profile.markers for cell in cells if cell.strip())
+        return any(markers.named(cell) in profile.markers for cell in cells[1:2] if cell.strip())
 
     table = Table(path, Columns(_HEADINGS, "preposition", is_rule, optional=("noun",)))
     pins: Pins = defaultdict(dict)
@@ -38,7 +38,7 @@ def read_pins(path: Path, profile: Profile) -> Pins:
         if profile.markers and marker not in profile.markers:
             _report_marker(table, row, profile, may_be_header=not pins and not table.has_header)
         pins[marker, noun].setdefault(head, f"{path.name}, line {row.line}")
-    report(path, table.notes)
+    report(path, table.notes if pins else ["no rules; write a head and a preposition on each line"])
     return dict(pins)
 
 

@@ -40,17 +40,19 @@ def splits_of(top: list[str], separators: str) -> Iterator[list[Split]]:
 
 
 def find_header(
-    top: list[str], separators: str, is_header: Callable[[list[str]], bool]
+    top: list[str], separators: str, is_header: Callable[[list[str]], bool], *, wary: bool = False
 ) -> Split | None:
-    """The first row that names the columns. Those above it are titles."""
+    """The first row that names the columns. Those above it are titles.
+
+    If `wary`, a row under another header of its own width holds only values.
+    """
     widths = set()
     for splits in splits_of(top, separators):
         for split in splits:
-            # Under a row of its own width, a column's name is only a value.
             is_data = (split.separator, sum(map(bool, split.names))) in widths
             if not is_data and is_header(split.names):
                 return split
-        if are_names(splits[0].names):
+        if wary and are_names(splits[0].names):
             widths.add((splits[0].separator, sum(map(bool, splits[0].names))))
     return None
 

@@ -72,7 +72,10 @@ def is_sheet(lines: list[str], text_field: str) -> bool:
 
 
 def _text_header(top: list[str], text_field: str) -> Split | None:
-    return find_header(top, _MARKS, lambda names: find_field(text_field, names) is not None)
+    def names_text(names: list[str]) -> bool:
+        return find_field(text_field, names) is not None
+
+    return find_header(top, _MARKS, names_text, wary=True)
 
 
 def _first_row(top: list[str]) -> Split:

@@ -4,6 +4,7 @@ import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from decimal import Decimal
 from pathlib import Path
 
 from ppattach.errors import PpattachError
@@ -23,7 +24,8 @@ _WHOLE = re.compile(
     r"(?P<digits>[0-9]{1,18}|[1-9][0-9]{0,2}(?P<mark>[., '\u2019])[0-9]{3}"
     r"(?:(?P=mark)[0-9]{3}){0,4})(?:[.,]00?)?"
 )
-_AMBIGUOUS = re.compile(r"[0-9]{1,3}[.,][0-9]{3}")  # thousands in one country, decimals in another
+_AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")  # thousands or decimals, by country
+_EXPONENT = re.compile(r"[1-9](?:\.[0-9]{1,17})?[eE]\+?[01]?[0-9]")  # as R writes 100000
 _YEAR = re.compile(r"[0-9]{1,4},([0-9]{1,18}),[0-9]+")
 _ESCAPE = re.compile(r"'[=+@-]")  # of `as_text_cell`
 _TAGS = "NOUN|VERB|ADJ|ADV|PRON|DET|ADP|NUM|CONJ|PRT|X|\\.|START|END|ROOT"
@@ -64,20 +66,26 @@ class CountFile:
 
     def _count(self, row: Row) -> tuple[int, bool]:
         """The row's count, and whether it is a sum of Google's years."""
-        cells, table = row.cells[1:], self._table
-        if len(cells) == 1 and (whole := _WHOLE.fullmatch(cells[0])):
-            if not whole["mark"]:
-                return int(whole["digits"]), False
-            # Where commas part the columns, the decimal mark is not a comma.
-            if _AMBIGUOUS.fullmatch(cells[0]) and not whole["mark"] == table.separator == ",":
-                problem = "may have decimals; write whole numbers, with no separator of thousands"
-                raise table.refusal(row, f"{shown(cells[0])} {problem}")
-            return int(whole["digits"].replace(whole["mark"], "")), False
+        cells = row.cells[1:]
         years = [_YEAR.fullmatch(cell) for cell in cells]
-        if years and all(years):
+        if years and all(years) and not _WHOLE.fullmatch(cells[0]):
             return sum(int(year[1]) for year in years if year), True
-        problem = f"{shown(cells[0])} is not" if len(cells) == 1 else "expected a phrase, a tab and"
-        raise table.refusal(row, f"{problem} a whole number; correct the row")
+        if len(cells) != 1:
+            problem = "expected a phrase, a tab and a whole number; correct the row"
+            raise self._table.refusal(row, problem)
+        return self._number(row, cells[0]), False
+
+    def _number(self, row: Row, cell: str) -> int:
+        table = self._table
+        # Where commas part the columns, the decimal mark is not a comma.
+        if _AMBIGUOUS.fullmatch(cell) and not (table.separator == "," and "," in cell):
+            problem = "may have decimals; write whole numbers, with no separator of thousands"
+            raise table.refusal(row, f"{shown(cell)} {problem}")
+        if whole := _WHOLE.fullmatch(cell):
+            return int(whole["digits"].replace(whole["mark"] or "", ""))
+        if _EXPONENT.fullmatch(cell) and not Decimal(cell) % 1:
+            return int(Decimal(cell))
+        raise table.refusal(row, f"{shown(cell)} is not a whole number; correct the row")
 
     def _phrase(self, row: Row, has_years: bool) -> str:
         """Empty if the row stands for no text."""
@@ -92,7 +100,7 @@ class CountFile:
         if not has_years and _ESCAPE.match(text):
             text = text[1:]
         terms = text.split(f" {NEAR} ")
-        if len(terms) > 1 and (is_ngram or (self._may_be_ngrams and text.isupper())):
+        if len(terms) > 1 and (is_ngram or (self._may_be_ngrams and "".join(terms).isupper())):
             terms = [text]
             if not has_years:
                 remark = "is read as a word; for the operator, add the header phrase, count"

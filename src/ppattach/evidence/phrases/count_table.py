@@ -16,7 +16,7 @@ from ppattach.evidence.triples import summed
 from ppattach.io.tables import report
 
 MAX_ROWS = 20_000_000
-_LAYOUT = "counts 1"  # the number of phrases, their sorted hashes, their counts, and then JSON
+_LAYOUT = "counts 2"  # the number of phrases, their sorted hashes, their counts, and then JSON
 _NUMBER = np.dtype("<i8")
 
 
