@@ -1,5 +1,6 @@
 """Every interface, on short and long input, beside an earlier commit: speed.py [COMMIT]"""
 
+import compileall
 import io
 import json
 import os
@@ -65,6 +66,8 @@ def main(commit: str = "84e79c4") -> None:
         folder = Path(name)
         archive = subprocess.check_output(["git", "archive", commit, "src"], cwd=ROOT)
         tarfile.open(fileobj=io.BytesIO(archive)).extractall(folder, filter="data")  # noqa: SIM115
+        for root in (ROOT, folder):  # as an installed wheel is
+            compileall.compile_dir(root / "src", quiet=1)
         files, rows = {code: inputs(code, folder) for code in CORPORA}, []
         for interface, kind, described in JOBS:
             rows.append([interface, described])

@@ -12,6 +12,7 @@ from ppattach.records.phrases import BARE, Phrase
 from ppattach.trees.walking import first_words, last_words
 
 _BRACKETS = {")": "(", "]": "[", "”": "“", "»": "«"}
+_DIGITS = 1e6  # rounding to a whole number is three times as quick as to six places
 _STRAY = ("PUNCT", "CCONJ")
 
 
@@ -49,8 +50,8 @@ class _Assembler:
             Candidate(
                 word_of(parse, word, text, first),
                 score,
-                round(probability, 6),
-                round(phrase.candidates.get(word, 0.0), 6),
+                round(probability * _DIGITS) / _DIGITS,
+                round(phrase.candidates.get(word, 0.0) * _DIGITS) / _DIGITS,
                 evidence,
                 note,
             )

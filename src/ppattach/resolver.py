@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import partial
-from itertools import chain
+from itertools import chain, compress
 from pathlib import Path
 from typing import Any, Literal, TypeVar, overload
 
@@ -40,7 +40,7 @@ from ppattach.text.reader import Reader
 
 Context = TypeVar("Context")
 
-BATCH_WORDS = 40_000  # the network is quicker on many sentences of one length
+BATCH_WORDS = 20_000
 REMOTE_BATCH_WORDS = 500_000  # a service is told of the whole job, to say how long it will take
 
 
@@ -174,7 +174,7 @@ class Resolver:
 
     def resolve(self, sentences: Iterable[Sentence]) -> Iterator[Attachment]:
         for batch in self.batches(sentences):
-            yield from chain.from_iterable(self._attachments(batch))
+            yield from chain.from_iterable(self.attachments(batch))
 
     def resolve_groups(self, groups: Sequence[Iterable[Sentence]]) -> list[Attachments]:
         """The attachments of each group of sentences. Small groups share a batch."""
@@ -182,14 +182,19 @@ class Resolver:
         owned = ((s, result) for group, result in zip(groups, results, strict=True) for s in group)
         for pairs in batched(owned, lambda pair: _size(pair[0]), self.batch_words):
             batch = Batch(sentence for sentence, _ in pairs)
-            for (_, result), found in zip(pairs, self._attachments(batch), strict=True):
+            for (_, result), found in zip(pairs, self.attachments(batch), strict=True):
                 result += found
         return results
 
-    def _attachments(self, batch: Batch) -> list[list[Attachment]]:
+    def attachments(self, batch: Batch) -> list[list[Attachment]]:
+        """For each sentence. One that has no marker is not even parsed."""
+        wanted = [self.order.may_have_phrases(sentence.forms) for sentence in batch.sentences]
+        if not all(wanted):
+            batch = Batch(compress(batch.sentences, wanted))
         # A batch makes many records and no cycles, so collecting would waste a sixth of the time.
         with nullcontext() if self.evidence.remote else collector_paused():
-            return attachments(self.decide(self.find(batch)))
+            found = iter(attachments(self.decide(self.find(batch))))
+        return [next(found) if is_wanted else [] for is_wanted in wanted]
 
     @property
     def batch_words(self) -> int:

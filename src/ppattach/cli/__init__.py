@@ -4,34 +4,44 @@ import gc
 import io
 import logging
 import sys
+from importlib import import_module
 from typing import Annotated, NoReturn
 
 import typer
 
-from ppattach.cli.attach import attach
-from ppattach.cli.count import count
-from ppattach.cli.evaluate import evaluate
-from ppattach.cli.importing import import_counts
-from ppattach.cli.index import index
-from ppattach.cli.relations import relations
-from ppattach.cli.repair import repair
-from ppattach.cli.serve import serve
-from ppattach.cli.train import train
 from ppattach.cli.wildcards import with_wildcards
 from ppattach.errors import PpattachError, ServiceError
 from ppattach.render.escaping import printable
 from ppattach.version import VERSION
 
-app = typer.Typer(
-    help="Which word does this prepositional phrase belong to?",
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (attach, repair, index, count, relations, evaluate, serve, train):
-    app.command()(with_wildcards(command))
-app.command("import")(with_wildcards(import_counts))
+# Each command's module in this package, and its function there.
+_COMMANDS = {
+    "attach": ("attach", "attach"),
+    "repair": ("repair", "repair"),
+    "index": ("index", "index"),
+    "count": ("count", "count"),
+    "relations": ("relations", "relations"),
+    "evaluate": ("evaluate", "evaluate"),
+    "serve": ("serve", "serve"),
+    "train": ("train", "train"),
+    "import": ("importing", "import_counts"),
+}
+
+
+def _app(first_argument: str) -> typer.Typer:
+    """With only the command that is being run, if one is, as importing the others takes time."""
+    app = typer.Typer(
+        help="Which word does this prepositional phrase belong to?",
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+        callback=_options,
+    )
+    for name in [first_argument] if first_argument in _COMMANDS else _COMMANDS:
+        module, function = _COMMANDS[name]
+        app.command(name)(with_wildcards(getattr(import_module(f"{__name__}.{module}"), function)))
+    return app
 
 
 def _show_version(wanted: bool) -> None:
@@ -40,7 +50,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Print the version and exit.")
@@ -62,7 +71,8 @@ def main() -> None:
     logger.setLevel(logging.INFO)
     logger.handlers = [_Messages()]
     try:
-        status = app(sys.argv[1:] or ["--help"], prog_name="ppattach", standalone_mode=False)
+        arguments = sys.argv[1:] or ["--help"]
+        status = _app(arguments[0])(arguments, prog_name="ppattach", standalone_mode=False)
         sys.stdout.flush()
     except typer.TyperException as error:
         _fail(f"{error.format_message()} See --help.", 2)

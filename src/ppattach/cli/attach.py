@@ -10,14 +10,12 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Context, Option
 
-from ppattach.assembly import attachments
 from ppattach.cli import options, reading
 from ppattach.cli.output import Bar, wants_colour, write
 from ppattach.cli.rule_report import report_rules
 from ppattach.errors import PpattachError
 from ppattach.io.documents import whole_documents
 from ppattach.io.files import STDIN
-from ppattach.methods.decisions import Decisions
 from ppattach.methods.rule_effects import Rulings
 from ppattach.methods.verdict import Settings
 from ppattach.packs.profile import Profile
@@ -29,11 +27,11 @@ from ppattach.render.jsonl import json_lines
 from ppattach.render.terminal import Pretty
 from ppattach.render.tsv import TSV_HEADER, tsv_lines
 from ppattach.resolver import Resolver, load
-from ppattach.streams import in_order, process_pool
 from ppattach.text.documents import sentences_of
 from ppattach.text.language import language_problem
 
-Render = Callable[[Decisions], str]
+Output = str | bytes
+Render = Callable[[Resolver, Batch], Output]
 Frozen = tuple[tuple[str, Any], ...]  # the arguments of `load`
 
 
@@ -79,10 +77,12 @@ def attach(
         raise PpattachError("a web service has one rate limit for all processes; drop --workers")
     sentences = _sentences(context, resolver, paths or [STDIN], text)
     batches = _checked_for_language(resolver.batches(sentences), resolver.profile)
-    render, header = _renderer(style, explain, resolver.profile), TSV_HEADER * (style == "tsv")
+    render, header = _renderer(style, explain), TSV_HEADER * (style == "tsv")
     if workers == 1:
         _print((_work(resolver, render, batch) for batch in batches), header)
     else:
+        from ppattach.workers import in_order, process_pool
+
         with process_pool(workers) as pool:
             work = partial(_work_elsewhere, tuple(settings.items()), render)
             _print(_gathered(resolver, in_order(pool, work, batches, 2 * workers)), header)
@@ -111,34 +111,37 @@ def _checked_for_language(batches: Iterable[Batch], profile: Profile) -> Iterato
         yield batch
 
 
-def _renderer(style: str, explain: bool, profile: Profile) -> Render:
+def _renderer(style: str, explain: bool) -> Render:
     if style == "conllu":
-        return partial(_trees, profile.expansions)
+        return _trees
     if style == "pretty":
         return partial(_records, Pretty(wants_colour(), explain))
     return partial(_records, json_lines if style == "jsonl" else tsv_lines)
 
 
-def _records(writer: Callable[[Iterable[Attachment]], str], decisions: Decisions) -> str:
-    return writer(chain.from_iterable(attachments(decisions)))
+def _records(
+    writer: Callable[[Iterable[Attachment]], Output], resolver: Resolver, batch: Batch
+) -> Output:
+    return writer(chain.from_iterable(resolver.attachments(batch)))
 
 
-def _trees(expansions: dict[str, str], decisions: Decisions) -> str:
-    return conllu_text(decisions.parse, decisions.confidences(), expansions)
+def _trees(resolver: Resolver, batch: Batch) -> str:
+    decisions = resolver.decide(resolver.find(batch))
+    return conllu_text(decisions.parse, decisions.confidences(), resolver.profile.expansions)
 
 
-def _work(resolver: Resolver, render: Render, batch: Batch) -> tuple[int, str]:
-    return len(batch), render(resolver.decide(resolver.find(batch)))
+def _work(resolver: Resolver, render: Render, batch: Batch) -> tuple[int, Output]:
+    return len(batch), render(resolver, batch)
 
 
-def _work_elsewhere(settings: Frozen, render: Render, batch: Batch) -> tuple[int, str, Rulings]:
+def _work_elsewhere(settings: Frozen, render: Render, batch: Batch) -> tuple[int, Output, Rulings]:
     resolver = _workers_resolver(settings)
     return *_work(resolver, render, batch), resolver.effects.take()
 
 
 def _gathered(
-    resolver: Resolver, results: Iterable[tuple[int, str, Rulings]]
-) -> Iterator[tuple[int, str]]:
+    resolver: Resolver, results: Iterable[tuple[int, Output, Rulings]]
+) -> Iterator[tuple[int, Output]]:
     for size, output, rulings in results:
         resolver.effects.add(rulings)
         yield size, output
@@ -150,10 +153,11 @@ def _workers_resolver(settings: Frozen) -> Resolver:
     return load(**dict(settings))
 
 
-def _print(results: Iterable[tuple[int, str]], header: str) -> None:
+def _print(results: Iterable[tuple[int, Output]], header: str) -> None:
     words = 0
     with Bar(beside_output=True) as bar:
         for size, output in results:
-            write(header + output)
+            write(header)
+            write(output)
             header = ""
             bar("words", words := words + size, None)

@@ -14,11 +14,11 @@ if TYPE_CHECKING:
 _PATIENCE = 1.0  # seconds before a bar appears
 
 
-def write(text: str) -> None:
+def write(output: str | bytes) -> None:
     """A closed pipe ends the command quietly."""
     try:
-        sys.stdout.write(text)
-        sys.stdout.flush()
+        sys.stdout.buffer.write(output.encode() if isinstance(output, str) else output)
+        sys.stdout.buffer.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         raise typer.Exit from None

@@ -4,11 +4,10 @@ import re
 from collections.abc import Sequence
 from functools import cache, cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ppattach.errors import PpattachError
 from ppattach.evidence.dictionary import Dictionary, read_dictionary
-from ppattach.evidence.index import Index
-from ppattach.evidence.phrases.count_table import CountTable
 from ppattach.evidence.phrases.query import CountSource
 from ppattach.evidence.phrases.short import PhraseTable
 from ppattach.evidence.relations.table import RelationCounts
@@ -17,6 +16,9 @@ from ppattach.evidence.triples import Triples
 from ppattach.packs.pack import Pack
 from ppattach.packs.profile import Profile, load_profile
 from ppattach.text.counted import CountedWords
+
+if TYPE_CHECKING:
+    from ppattach.evidence.index import Index
 
 Location = str | Path
 PIVOT = "en"  # the language whose counts serve the others, through a dictionary
@@ -81,6 +83,10 @@ class Evidence:
         return PhraseTable(table, self.pack.name, CountedWords(self.profile), cutoff)
 
     def _open(self, location: Location) -> None:
+        # Most runs name no source, and start sooner without these.
+        from ppattach.evidence.index import Index
+        from ppattach.evidence.phrases.count_table import CountTable
+
         relations, path = None, Path(location)
         if isinstance(location, str) and location.partition(":")[0] in SCHEMES and ":" in location:
             source = open_service(location, self.profile.code)
@@ -111,6 +117,8 @@ def _pack_relations(folder: Path, code: str) -> RelationCounts:
 
 
 def _english_index(folder: Path) -> RelationCounts:
+    from ppattach.evidence.index import Index
+
     relations = Index(folder, load_profile(PIVOT)).relations()
     if relations is None:
         raise PpattachError(

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import orjson
 from numpy.typing import ArrayLike, NDArray
 
 from ppattach.errors import PpattachError
@@ -141,7 +142,7 @@ class Triples:
     def load_packed(cls, path: Path) -> "Triples":
         """A pack's table: differences between keys, and counts, stored a byte plane at a time."""
         with np.load(path, allow_pickle=False) as arrays:
-            names = json.loads(arrays["names"].tobytes())
+            names = orjson.loads(arrays["names"].tobytes())
             keys = _from_planes(arrays["steps"]).view("<i8")[:, 0].cumsum()
             counts = _from_planes(arrays["counts"]).view("<u4")
         return cls(names["words"], names["links"], keys, counts)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ppattach.errors import PpattachError, missing_extra
 from ppattach.indexing.jobs import Count, Join, run
-from ppattach.streams import in_order, process_pool
+from ppattach.workers import in_order, process_pool
 
 Runner = Callable[[Iterable[Count | Join]], Iterator[Path]]
 _RESUME = "run the command again to finish"

@@ -132,7 +132,9 @@ class Block:
             count = min(max(last, index) + 1, len(self.words)) - index
             starts += [position] * count
             ends += [position + len(cells[FORM])] * count
-            spaced = "SpaceAfter=No" not in cells[MISC].split("|") and len(starts) < len(self.words)
+            spaced = "SpaceAfter=No" not in cells[MISC].strip().split("|") and len(starts) < len(
+                self.words
+            )
             parts.append(cells[FORM] + " " * spaced)
             position += len(parts[-1])
         return "".join(parts), starts, ends

@@ -13,7 +13,9 @@ from ppattach.records.phrases import Phrase
 def _distance(parse: Parse, phrases: Sequence[Phrase]) -> Floats:
     """The log of the number of words from the phrase to the head."""
     spans = ((phrase.first, phrase.last, phrase.candidates) for phrase in phrases)
-    return np.log([max(first - h, h - last, 1) for first, last, heads in spans for h in heads])
+    return np.log(
+        [first - h if h < first else h - last for first, last, heads in spans for h in heads]
+    )
 
 
 def _crossing(parse: Parse, phrases: Sequence[Phrase]) -> Floats:

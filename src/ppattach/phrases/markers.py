@@ -34,6 +34,8 @@ class Markers:
             words[:size] for words in self._several for size in range(1, len(words) + 1)
         }
         self.openers = frozenset(words[0] for words in self._several)
+        self.signs = self.single | self.openers  # every marker has one of these words
+        self._seconds = {word for words in self._several for word in words[1:3]}
         self._idioms = {self._spelt(idiom) for idiom in profile.not_phrases}
         self._in_idioms = {word for idiom in self._idioms for word in idiom[1:]}
 
@@ -44,6 +46,8 @@ class Markers:
     def longest(self, words: Analysis, first: int, end: int) -> tuple[int, str] | None:
         """The last word and the name of the longest listed marker of several words from `first`."""
         if self.name(words.forms[first]) not in self.openers:
+            return None
+        if first + 1 == end or not self._may_follow(words, first + 1):
             return None
         found, names = None, tuple[str, ...]()
         for word in range(first, min(first + MAX_WORDS, end)):
@@ -61,6 +65,10 @@ class Markers:
         *first, last = text.split()
         listed = self._several.get(self._spelt(" ".join(first)) + self._spelt(last)[:1])
         return listed or " ".join(map(self.name, text.split()))
+
+    def _may_follow(self, words: Analysis, word: int) -> bool:
+        """A quick test, as most markers of several words start with a very common one."""
+        return self.name(words.forms[word]) in self._seconds or words.tags[word] == "ADV"
 
     def opens_idiom(self, words: Analysis, first: int) -> bool:
         """As "at" does in "at most two", where it is no marker, but not in "at most hotels"."""

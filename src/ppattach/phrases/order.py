@@ -20,6 +20,10 @@ class WordOrder(ABC):
         predicates = {heads[word] for word in extent if relations[word] == "cop"}
         return [found for found in self._marked(words, extent) if found.anchor not in predicates]
 
+    def may_have_phrases(self, forms: list[str]) -> bool:
+        """False where the words alone rule them out, so that no parser need read the sentence."""
+        return True
+
     @abstractmethod
     def _marked(self, words: Analysis, extent: range) -> Iterator[Marked]:
         """In the order of the text."""

@@ -35,6 +35,11 @@ class Prepositions(WordOrder):
         """Unless it `trusts_tags`, a word that the profile does not list is no preposition."""
         self._markers, self._trusts_tags = Markers(profile), trusts_tags
 
+    def may_have_phrases(self, forms: list[str]) -> bool:
+        return self._trusts_tags or not self._markers.signs.isdisjoint(
+            map(self._markers.name, forms)
+        )
+
     def rivals(self, words: Analysis, before: range, after: range) -> list[int | None]:
         return [closest(words, before, VERBS), closest(words, before, NOUNS)]
 

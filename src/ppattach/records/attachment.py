@@ -20,7 +20,7 @@ COLUMNS = (
 
 def as_json(records: object) -> bytes:
     """Plain data, with any of these records in it."""
-    return orjson.dumps(records, Tallies.counts)
+    return orjson.dumps(records, Tallies.records)
 
 
 # These have no slots, as orjson writes a plain dataclass several times faster.

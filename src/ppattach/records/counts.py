@@ -28,20 +28,31 @@ class Tallies(Sequence[Count]):
     def __init__(self, tallies: tuple[Tally, ...]) -> None:
         self._tallies = tallies
 
-    def counts(self) -> list[Count]:
+    def records(self) -> list[dict[str, Any]]:
+        """The counts as plain data, which is all that JSON needs."""
         found = []
         for head, marker, noun, triples, pairs, heads, source, cutoff in self._tallies:
+            alone = {
+                "query": head,
+                "count": heads,
+                "source": source,
+                "kind": "parsed",
+                "cutoff": cutoff,
+            }
             if marker is not None:
-                found.append(Count(f"{head} {marker} {noun}", triples, source, "parsed", cutoff))
-                found.append(Count(f"{head} {marker} *", pairs, source, "parsed", cutoff))
-            found.append(Count(head, heads, source, "parsed", cutoff))
+                found.append({**alone, "query": f"{head} {marker} {noun}", "count": triples})
+                found.append({**alone, "query": f"{head} {marker} *", "count": pairs})
+            found.append(alone)
         return found
+
+    def counts(self) -> list[Count]:
+        return [Count(**record) for record in self.records()]
 
     def __iter__(self) -> Iterator[Count]:
         return iter(self.counts())
 
     def __len__(self) -> int:
-        return len(self.counts())
+        return len(self.records())
 
     def __getitem__(self, place: Any) -> Any:
         return self.counts()[place]

@@ -30,11 +30,11 @@ class Phrase(NamedTuple):
     @property
     def first(self) -> int:
         """With `last`, the words from marker to noun, whichever of the two comes first."""
-        return min(self.marker_first, self.noun)
+        return self.marker_first if self.marker_first < self.noun else self.noun
 
     @property
     def last(self) -> int:
-        return max(self.marker_last, self.noun)
+        return self.marker_last if self.marker_last > self.noun else self.noun
 
 
 class Phrases(NamedTuple):

@@ -4,7 +4,7 @@ A link is the head's class and the marker, as in "V with". A link that is only a
 the head itself. Sums over all heads or all nouns are stored too.
 """
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -21,6 +21,7 @@ def class_of(tag: str) -> str:
     return _CLASS_OF_TAG.get(tag, OTHER)
 
 
+@lru_cache(50_000)
 def counted_lemma(lemma: str) -> str:
     """All numbers of one length count as one word, so that years pool their evidence."""
     lemma = lemma or "_"
