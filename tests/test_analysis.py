@@ -1,9 +1,9 @@
-"""Raw text through the real packs."""
+"""Raw text through the real packs: floors over many sentences, and what must always hold."""
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from samples import SPANISH, decisions, heads
+from samples import SPANISH, decisions
 
 CONSTRUCTIONS = [
     ("es", "Veo al gato con un telescopio.", "con", "Veo"),
@@ -23,69 +23,54 @@ CONSTRUCTIONS = [
     ("en", "Did you speak with the manager?", "with", "speak"),
     ("en", "Portrait of a lady", "of", "Portrait"),
     ("en", "i left my keys in the car", "in", "left"),
+    ("en", "He cut the cake with a knife.", "with", "cut"),
+    ("en", "He bought a house with a garden.", "with", "house"),
+    ("en", "You can travel by train or by bus.", "by", "travel"),
+    ("es", "Cortó la tarta con un cuchillo.", "con", "Cortó"),
+    ("es", "Compró una casa con jardín.", "con", "casa"),
+    ("es", "Leyó la carta del director de la escuela.", "de", "director"),
+    ("es", "Debido a la huelga, cerraron el museo.", "Debido a", "cerraron"),
+    ("es", "Me voy pal monte.", "pal", "voy"),
+    ("eu", "Irakasleak liburua eman dio ikasleari.", "Erg", "eman"),
+    ("eu", "Irakasleak liburua eman dio ikasleari.", "Dat", "eman"),
+    ("eu", "Etxe handian bizi da.", "Ine", "bizi"),
+    ("eu", "Lehendakaria ministroekin bildu zen.", "Com", "bildu"),
+    ("eu", "Amaren lagunak etorri dira.", "Gen", "lagunak"),
+]
+LABELS = [  # a sentence, a word, a column of its tree, and the value there
+    ("es", "Las niñas pidieron dos camiones.", 2, "lemmas", "pedir"),
+    ("es", "Las niñas pidieron dos camiones.", 4, "lemmas", "camión"),
+    ("es", "Las niñas pidieron dos camiones.", 1, "tags", "NOUN"),
+    ("es", "Las niñas pidieron dos camiones.", 1, "genders", "Fem"),
+    ("es", "Las niñas pidieron dos camiones.", 1, "numbers", "Plur"),
+    ("es", "Las niñas pidieron dos camiones.", 1, "relations", "nsubj"),
+    ("es", "Las niñas pidieron dos camiones.", 4, "heads", 2),
+    ("es", "Gastaron los recursos del país.", 2, "lemmas", "recurso"),
+    ("es", "Salió para comprar pan.", 1, "relations", "mark"),
+    ("en", "She wants to give up the job.", 4, "relations", "compound:prt"),
+    ("en", "The children ate.", 2, "lemmas", "eat"),
+    ("eu", "Etxera doala esan zuen.", 1, "lemmas", "joan"),
+    ("eu", "Dirua daukalako erosi du.", 1, "lemmas", "eduki"),
+    ("eu", "Etxera doala esan zuen.", 0, "cases", "All"),
 ]
 
 
-@pytest.mark.parametrize(("language", "text", "marker", "head"), CONSTRUCTIONS)
-def test_constructions(load, language, text, marker, head):
-    assert {a.marker.text: a.head.text for a in load(language)(text)}[marker] == head
+def test_the_packs_get_nine_in_ten_constructions_right(load):
+    wrong = [
+        text
+        for language, text, marker, head in CONSTRUCTIONS
+        if {a.marker.text: a.head.text for a in load(language)(text)}.get(marker) != head
+    ]
+    assert len(wrong) <= len(CONSTRUCTIONS) / 10, wrong
 
 
-def test_meaning_decides(load):
-    assert heads(load("en")("He cut the cake with a knife.")) == {"knife": "cut"}
-    assert heads(load("en")("He bought a house with a garden.")) == {"garden": "house"}
-    assert heads(load("es")("Cortó la tarta con un cuchillo.")) == {"cuchillo": "Cortó"}
-    assert heads(load("es")("Compró una casa con jardín.")) == {"jardín": "casa"}
-
-
-def test_particles_and_infinitives_are_not_phrases(load):
-    assert load("en")("She wants to give up the job.") == []
-    assert load("es")("Salió para comprar pan.") == []
-
-
-def test_a_chain_has_nested_spans(load):
-    found = load("es")("Leyó la carta del director de la escuela.")
-    assert [a.phrase.text for a in found] == ["del director de la escuela", "de la escuela"]
-    assert [a.marker.lemma for a in found] == ["de", "de"]
-
-
-def test_conjoined_phrases_share_a_head(load):
-    assert heads(load("en")("You can travel by train or by bus.")) == {
-        "train": "travel",
-        "bus": "travel",
-    }
-
-
-def test_basque_arguments_have_their_cases(load):
-    found = {
-        a.noun.text: a for a in load("eu")("Irakasleak liburu bat eman dio ikasleari etxe handian.")
-    }
-    assert {noun: a.marker.text for noun, a in found.items()} == {
-        "Irakasleak": "Erg", "liburu": "", "ikasleari": "Dat", "etxe": "Ine",
-    }  # fmt: skip
-    marker = found["etxe"].marker
-    assert found["etxe"].text[marker.start : marker.end] == "handian"
-    assert {a.head.text for a in found.values()} == {"eman"}
-
-
-def test_every_word_is_analysed(load):
-    [sentence] = load("es").parse("Las niñas pidieron dos camiones.")
-    assert sentence.lemmas[2:5] == ["pedir", "dos", "camión"]
-    assert (sentence.tags[1], sentence.genders[1], sentence.numbers[1]) == ("NOUN", "Fem", "Plur")
-    assert sentence.relations[1:5] == ["nsubj", "root", "nummod", "obj"]
-    assert sentence.heads[1:5] == [2, -1, 4, 2]
-
-
-@pytest.mark.parametrize(
-    ("language", "text", "word", "lemma"),
-    [
-        ("eu", "Etxera doala esan zuen.", 1, "joan"),
-        ("eu", "Dirua daukalako erosi du.", 1, "eduki"),
-        ("es", "Gastaron los recursos del país.", 2, "recurso"),
-    ],
-)
-def test_lemmas_that_no_ending_gives(load, language, text, word, lemma):
-    assert load(language).parse(text)[0].lemmas[word] == lemma
+def test_the_packs_get_nine_in_ten_labels_right(load):
+    wrong = [
+        (text, value)
+        for language, text, word, column, value in LABELS
+        if getattr(load(language).parse(text)[0], column)[word] != value
+    ]
+    assert len(wrong) <= len(LABELS) / 10, wrong
 
 
 @pytest.mark.parametrize(

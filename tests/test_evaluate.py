@@ -78,3 +78,14 @@ def test_a_file_without_cases_is_refused(run, write):
     assert (
         "no cases" in run("evaluate", write("g.conllu", conllu("She slept")), "-l", "en").refusal()
     )
+
+
+def test_whole_facts_and_false_phrases(run, write):
+    right = f"{START} of/of/ADP/6/case dogs/dog/NOUN/4/nmod"
+    other_noun = f"{START} of/of/ADP/7/case dogs/dog/NOUN/7/dep here/here/ADV/4/nmod"
+    no_phrase = f"{START} of/of/ADP/4/flat dogs/dog/NOUN/4/flat"
+    file = write("g.conllu", conllu(right, other_noun, no_phrase))
+    profile = write("p.toml", 'code = "xx"\nname = "X"\nmarker_side = "before"\n')
+    scores = evaluate(run, file, "-m", "noun", language=profile)["methods"]["noun"]
+    assert (scores["all"]["accuracy"], scores["all"]["whole_facts"]) == (100, 50)
+    assert scores["false_phrases"] == {"count": 1, "percent": 33.33}

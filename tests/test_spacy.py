@@ -4,6 +4,8 @@ import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
 
+import ppattach
+
 BASQUE = "Kaixo. Lehendakaria ministroekin bildu zen."
 
 
@@ -95,3 +97,14 @@ def test_no_move_makes_a_cycle_or_crosses_a_sentence():
         "VERB DET NOUN ADP NOUN",
     )
     assert [sentence.start for sentence in doc.sents] == [0, 1]
+
+
+def test_the_pipelines_error_handler_gets_only_the_doc_at_fault():
+    nlp, lost = spacy.blank("en"), []
+    nlp.add_pipe("ppattach")
+    texts = ["She sat on it.", "a \x00 b", "He ran to it."]
+    with pytest.raises(ppattach.PpattachError):
+        list(nlp.pipe(texts))
+    nlp.set_error_handler(lambda name, _, docs, error: lost.append((name, [d.text for d in docs])))
+    assert [doc.text for doc in nlp.pipe(texts)] == [texts[0], texts[2]]
+    assert lost == [("ppattach", [texts[1]])]

@@ -50,7 +50,9 @@ def conllu(parse: Parse, confidences: Mapping[int, float], expansions: dict[str,
             ]
             tokens = list(_tokens(tree, words, {} if given.rows else expansions))
             lines += [*_comments(tree, tokens, given.comments), *_rows(tokens), ""]
-    return unicodedata.normalize("NFC", "".join(line + "\n" for line in lines))
+    # The validator takes the replacement character for a sign of broken bytes.
+    text = "".join(line + "\n" for line in lines).replace("\ufffd", "?")
+    return unicodedata.normalize("NFC", text)
 
 
 def _word(tree: Tree, word: int, rows: Sequence[Sequence[str]], confidence: float | None) -> _Word:
@@ -59,6 +61,8 @@ def _word(tree: Tree, word: int, rows: Sequence[Sequence[str]], confidence: floa
     features = {"Case": tree.cases, "Gender": tree.genders, "Number": tree.numbers}
     found = _Word(tree.forms[word], tree.lemmas[word], tag, tree.heads[word], tree.relations[word])
     found.features = "|".join(f"{name}={of[word]}" for name, of in features.items() if of[word])
+    if tag == "PROPN" and found.lemma == fold(found.form):
+        found.lemma = found.form
     if rows:
         cells = ["" if cell == "_" else cell for cell in rows[word]]
         found.lemma, found.xpos = cells[LEMMA] or found.lemma, cells[XPOS]
