@@ -97,7 +97,10 @@ def test_conjoined_phrases_share_a_head_and_only_the_first_carries_the_arc():
 
 
 def test_two_decisions_that_would_form_a_cycle_cannot_both_stand():
-    spec = "Go/VERB/root/0 to/ADP/case/3 towns/NOUN/obl/1=.3,5=.7 in/ADP/case/5 Peru/PROPN/obl/1=.1,3=.9"
+    spec = (
+        "Go/VERB/root/0 to/ADP/case/3 towns/NOUN/obl/1=.3,5=.7 "
+        "in/ADP/case/5 Peru/PROPN/obl/1=.1,3=.9"
+    )
     found, tree = resolved("en", spec)
     assert facts(found) == [("Go", "to", "towns"), ("towns", "in", "Peru")]
     assert found[0].reason == "the likelier head depends on this phrase"
