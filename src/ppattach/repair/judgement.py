@@ -1,6 +1,12 @@
 """Weighs a parser's own choice against ours."""
 
-from ppattach.records.attachment import Attachment
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from ppattach.records.attachment import Attachment, Word
+from ppattach.records.parse import ROOT, Analysis
+from ppattach.repair.schemes import Arc, arc_of, whole_name
+from ppattach.trees.edit import Edit
 
 SURE = 0.55
 WORTH_A_LOOK = 0.3  # for a person, though not worth a move
@@ -9,9 +15,43 @@ WORTH_A_LOOK = 0.3  # for a person, though not worth a move
 FILE_TRUST, SPACY_TRUST = 6.0, 2.0
 
 
-def doubt(attachment: Attachment, current: int, trust: float) -> float:
-    """The probability that our head is right and the parser's, word `current`, is not."""
-    if attachment.head is None or attachment.confidence is None or attachment.head.index == current:
-        return 0.0
-    theirs = sum(c.probability for c in attachment.candidates if c.head.index == current)
-    return attachment.confidence / (1 + (trust - 1) * theirs)
+class Claim(NamedTuple):
+    """An attachment of ours, over the words of another program's tree."""
+
+    attachment: Attachment
+    arc: Arc | None  # None if that tree has no such phrase
+    heads: list[int]  # of the attachment's candidates
+
+
+class Doubt(NamedTuple):
+    attachment: Attachment
+    arc: Arc
+    head: int  # ours
+    confidence: float  # that ours is the right one, given the parser's choice
+
+    def place(self, edit: Edit[Analysis]) -> tuple[int, str] | None:
+        """The head and relation that say ours in the tree's scheme, if the word can go there."""
+        return self.arc.scheme.place(edit, self.arc.word, self.head)
+
+
+def claim(
+    tree: Analysis, attachment: Attachment, marker: range, word_at: Callable[[Word], int]
+) -> Claim:
+    heads = [whole_name(tree, word_at(candidate.head)) for candidate in attachment.candidates]
+    noun = word_at(attachment.noun)
+    return Claim(attachment, None if noun == ROOT else arc_of(tree, marker, noun), heads)
+
+
+def doubts(claims: Iterable[Claim], trust: float) -> list[Doubt]:
+    """The claims that the tree is at odds with, surest first."""
+    found = []
+    for attachment, arc, heads in claims:
+        if arc is None or attachment.confidence is None or heads[0] in (ROOT, arc.head):
+            continue
+        if heads[0] in arc.marker or (arc.is_governed and arc.head not in heads):
+            continue  # the two trees differ only on where the marker starts
+        pairs = zip(heads, attachment.candidates, strict=True)
+        theirs = sum(candidate.probability for head, candidate in pairs if head == arc.head)
+        confidence = attachment.confidence / (1 + (trust - 1) * theirs)
+        found.append(Doubt(attachment, arc, heads[0], round(confidence, 4)))
+    return sorted(found, key=lambda doubt: -doubt.confidence)

@@ -1,61 +1,63 @@
 """Repairs CoNLL-U, changing only the lines of the words that move."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
+from typing import NamedTuple
 
-from ppattach.assembly import attachments, word_of
+from ppattach.assembly import attachments
 from ppattach.io.conllu import Block
-from ppattach.phrases.order import ARGUMENTS
-from ppattach.records.attachment import Attachment, Word
+from ppattach.records.attachment import Attachment, Span, Word
 from ppattach.records.batch import Batch
 from ppattach.records.conllu import DEPREL, DEPS, HEAD, MISC
-from ppattach.records.parse import ROOT, Tree, base
+from ppattach.records.parse import Analysis, Tree
 from ppattach.records.sentence import Origin
-from ppattach.repair.enhanced import moved_edges
-from ppattach.repair.guards import MOVABLE, new_relation, strands_punctuation
-from ppattach.repair.judgement import SURE, doubt
+from ppattach.repair.enhanced import Graph
+from ppattach.repair.foreign import scheme_problem
+from ppattach.repair.judgement import SURE, Claim, Doubt, claim, doubts
+from ppattach.repair.punctuation import strands_punctuation
+from ppattach.repair.schemes import NOUN_HEADS
 from ppattach.resolver import Resolver
 from ppattach.streams import batched
 from ppattach.text.language import language_problem
 from ppattach.trees.edit import Edit
-from ppattach.trees.walking import is_below
 
 _NOTES = ("PPOldHead", "PPOldDeprel", "PPConfidence")
 
 
-@dataclass(slots=True)
-class Doubt:
-    line: int
-    current: Word  # the parser's head
-    confidence: float  # that ours is the right one, given the parser's choice
-    attachment: Attachment
+class Checked(NamedTuple):
+    block: Block
+    tree: Tree
+    doubts: list[Doubt]  # surest first
 
 
-def doubts(
-    resolver: Resolver, blocks: Iterable[Block], trust: float
-) -> Iterator[tuple[Block, Tree, list[Doubt]]]:
-    """Every block with its tree and the attachments that we disagree with, surest first."""
+def checked(resolver: Resolver, blocks: Iterable[Block], trust: float) -> Iterator[list[Checked]]:
+    """Every block, a batch at a time, with the attachments that we disagree with."""
     numbers = count()
     for some in batched(blocks, lambda block: len(block.lines), resolver.batch_words):
         batch = Batch(b.sentence().at(Origin(next(numbers) if b.words else 0)) for b in some)
         if problem := language_problem(batch.sentences, resolver.profile):
             raise some[0].error(some[0].first_line, problem)
         decisions = resolver.decide(resolver.find(batch))
-        for block, ours, found in zip(
-            some, decisions.parse.trees(), attachments(decisions), strict=True
-        ):
-            tree = _tree(block, ours)
-            yield block, tree, _doubts(block, tree, found, resolver, trust)
+        trees = list(map(_tree, some, decisions.parse.trees()))
+        claims = list(map(_claims, trees, attachments(decisions)))
+        if problem := scheme_problem(trees, [one for found in claims for one in found]):
+            remedy = "convert them to Universal Dependencies 2, or use attach for the heads alone"
+            raise some[0].error(some[0].first_line, f"{problem}; {remedy}")
+        yield list(map(Checked, some, trees, [doubts(found, trust) for found in claims]))
 
 
 def repaired(
     resolver: Resolver, blocks: Iterable[Block], trust: float
 ) -> Iterator[tuple[Block, int]]:
     """Every block, with the number of its phrases that were moved."""
-    for block, tree, found in doubts(resolver, blocks, trust):
-        edit = Edit(tree)
-        yield block, sum(_move(block, edit, item) for item in found if item.confidence >= SURE)
+    graph = Graph(resolver.profile)
+    for some in checked(resolver, blocks, trust):
+        graph.learn(block for block, _, _ in some)
+        for block, tree, found in some:
+            edit = Edit[Analysis](tree)
+            yield block, sum(_move(block, edit, d, graph) for d in found if d.confidence >= SURE)
 
 
 def _tree(block: Block, ours: Tree) -> Tree:
@@ -68,53 +70,42 @@ def _tree(block: Block, ours: Tree) -> Tree:
     return replace(ours, heads=theirs.heads, relations=theirs.relations)
 
 
-def _doubts(
-    block: Block, tree: Tree, found: list[Attachment], resolver: Resolver, trust: float
-) -> list[Doubt]:
-    """Only phrases that the parser, too, sees as phrases with this noun."""
-    movable = ARGUMENTS if resolver.profile.head_final else MOVABLE
-    heads = {
-        phrase.noun: tree.heads[phrase.noun]
-        for phrase in resolver.order.marked(tree, range(len(tree)))
-        if phrase.anchor == phrase.noun and base(tree.relations[phrase.noun]) in movable
-    }
-    items = []
-    for attachment in found:
-        head = heads.get(attachment.noun.index, ROOT)
-        if head != ROOT and (confidence := doubt(attachment, head, trust)):
-            line, current = block.line_of(attachment.noun.index), word_of(tree, head, tree.text)
-            items.append(Doubt(line, current, round(confidence, 4), attachment))
-    return sorted(items, key=lambda item: -item.confidence)
+def _claims(tree: Tree, found: list[Attachment]) -> list[Claim]:
+    def words_of(span: Span) -> range:
+        return range(bisect_left(tree.starts, span.start), bisect_left(tree.starts, span.end))
+
+    def word_at(word: Word) -> int:
+        return word.index
+
+    return [claim(tree, attachment, words_of(attachment.marker), word_at) for attachment in found]
 
 
-def _move(block: Block, edit: Edit[Tree], item: Doubt) -> bool:
-    assert item.attachment.head is not None
-    tree, noun, head = edit.result(), item.attachment.noun.index, item.attachment.head.index
-    relation = new_relation(edit, noun, head)
-    if (
-        relation is None
-        or is_below(head, noun, tree.heads)
-        or strands_punctuation(tree, noun, head)
-    ):
+def _move(block: Block, edit: Edit[Analysis], doubt: Doubt, graph: Graph) -> bool:
+    if not (place := doubt.place(edit)):
         return False
-    edges = moved_edges(block, tree, noun, head, relation)
-    if edges is None or not edit.move(noun, head, relation):
+    tree, word, (head, relation) = edit.result(), doubt.arc.word, place
+    if doubt.arc.scheme is NOUN_HEADS and strands_punctuation(tree, word, head):
         return False
-    cells = block.words[noun]
-    notes = (
-        f"{name}={value}"
-        for name, value in zip(
-            _NOTES, (cells[HEAD], cells[DEPREL], f"{item.confidence:.2f}"), strict=True
-        )
-    )
+    edges = graph.moved_edges(block, tree, word, head, relation)
+    if edges is None or not edit.move(word, head, relation):
+        return False
+    cells = block.words[word]
+    cells[MISC] = _with_notes(cells, doubt.confidence)
+    cells[HEAD], cells[DEPREL] = str(head + 1), relation
+    for other, cell in edges.items():
+        block.words[other][DEPS] = cell
+    for changed in {word, *edges}:
+        block.rewrite(changed)
+    return True
+
+
+def _with_notes(cells: list[str], confidence: float) -> str:
+    """The MISC of a word that is about to move."""
+    values = (cells[HEAD], cells[DEPREL], f"{confidence:.2f}")
+    notes = [f"{name}={value}" for name, value in zip(_NOTES, values, strict=True)]
     kept = [
         note
         for note in cells[MISC].split("|")
         if note not in ("_", "") and note.partition("=")[0] not in _NOTES
     ]
-    cells[HEAD], cells[DEPREL], cells[MISC] = str(head + 1), relation, "|".join([*kept, *notes])
-    for word, graph in edges.items():
-        block.words[word][DEPS] = graph
-    for word in {noun, *edges}:
-        block.rewrite(word)
-    return True
+    return "|".join([*kept, *notes])
