@@ -91,3 +91,9 @@ def test_lists_are_cut_from_a_treebank(load):
     [block] = parse_blocks(text.splitlines(keepends=True), "text")
     heads = [("Men", "NOUN"), ("hats", "NOUN"), ("cut", "VERB")]
     assert list(cut_lists(block.tree(), load("en").profile)) == [(heads, "with", "saws", 2)]
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_a_large_model_chooses_too(load, large, language):
+    answer = load(language, model=large).choose(["put", "hat", "box"], "in", "van")
+    assert sorted(candidate.head.index for candidate in answer.candidates) == [0, 1, 2]

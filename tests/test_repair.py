@@ -129,6 +129,10 @@ def test_what_is_not_a_tree_is_refused(run, write, words):
     )
 
 
+def test_a_language_without_a_fast_pack_needs_the_large_model(run, write):
+    assert "--model large" in run("repair", write("a.conllu", FILE), "-l", "de").refusal()
+
+
 def test_the_output_must_be_a_file(run, write, tmp_path):
     for output in (tmp_path, tmp_path / "missing" / "b.conllu"):
         result = run("repair", write("a.conllu", FILE), "-l", "en", "-o", output)

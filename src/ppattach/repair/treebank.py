@@ -7,6 +7,7 @@ from itertools import count
 from typing import NamedTuple
 
 from ppattach.assembly import attachments
+from ppattach.errors import PpattachError
 from ppattach.io.conllu import Block
 from ppattach.records.attachment import Attachment, Span, Word
 from ppattach.records.batch import Batch
@@ -34,6 +35,11 @@ class Checked(NamedTuple):
 
 def checked(resolver: Resolver, blocks: Iterable[Block], trust: float) -> Iterator[list[Checked]]:
     """Every block, a batch at a time, with the attachments that we disagree with."""
+    if resolver.profile.is_built_in and not resolver.parser.reads_raw_text:
+        raise PpattachError(
+            f"{resolver.profile.name} has no fast pack, and position alone is too poor a guide to "
+            "repair by; use --model large, with the 'large' extra (pip install '.[large]')"
+        )
     numbers = count()
     for some in batched(blocks, lambda block: len(block.lines), resolver.batch_words):
         batch = Batch(b.sentence().at(Origin(next(numbers) if b.words else 0)) for b in some)
