@@ -2,22 +2,12 @@
 
 import pytest
 from fake_services import FakeWikipedia, Response
+from samples import ROOT
 
 import ppattach
 
 SENTENCE = "Veo al gato con un telescopio."
-# The hits of Calvo & Gelbukh's Table 4, less the zeros.
-SPANISH = {
-    "ver": 296000, "veo": 642000, "gato": 185000,
-    "ver con telescopio": 8, "ver con telescopios": 32,
-    "ver con un telescopio": 49, "ver con el telescopio": 23, "ver con los telescopios": 7,
-    "veo con el telescopio": 1, "gato con un telescopio": 3, "gato con el telescopio": 6,
-}  # fmt: skip
-ENGLISH = {
-    "see": 194000000, "cat": 24100000, "see with telescope": 13, "see with telescopes": 76,
-    "see with a telescope": 403, "see with the telescope": 148, "see with the telescopes": 14,
-    "cat with a telescope": 9, "cat with the telescope": 2,
-}  # fmt: skip
+TABLE_4 = {code: ROOT / "examples" / f"table4-{code}.csv" for code in ("es", "en")}
 CORPUS = """Veo la luna con un telescopio.
 Veo poco.
 Quiero ver Marte con el telescopio.
@@ -30,10 +20,6 @@ El gato bebe.
 """
 
 
-def rows(counts):
-    return "".join(f"{phrase}\t{count}\n" for phrase, count in counts.items())
-
-
 def decide(method, evidence, text=SENTENCE, language="es", **settings):
     return ppattach.load(language, method=method, evidence=evidence, **settings)(text)[-1]
 
@@ -42,14 +28,12 @@ def scores(attachment):
     return {candidate.head.text: candidate.score for candidate in attachment.candidates}
 
 
-def test_table_4(write):
-    spanish = decide("calvo-gelbukh", write("es.tsv", rows(SPANISH)))
+def test_table_4():
+    spanish = decide("calvo-gelbukh", TABLE_4["es"])
     assert scores(spanish) == pytest.approx({"Veo": 1.279e-4, "gato": 0.486e-4}, rel=2e-3)
     assert (spanish.head.text, round(spanish.confidence, 2)) == ("Veo", 0.72)
     assert [len(candidate.evidence) for candidate in spanish.candidates] == [14, 7]
-    english = decide(
-        "calvo-gelbukh", write("en.tsv", rows(ENGLISH)), "I see the cat with a telescope.", "en"
-    )
+    english = decide("calvo-gelbukh", TABLE_4["en"], "I see the cat with a telescope.", "en")
     assert scores(english) == pytest.approx({"see": 3.371e-6, "cat": 0.456e-6}, rel=2e-3)
 
 
@@ -103,8 +87,8 @@ def test_abstaining_and_chaining(write):
         "a tie",
     )
     assert decide("calvo-gelbukh+noun", tie).method == "noun"
-    second = decide("calvo-gelbukh", [empty, write("es.tsv", rows(SPANISH))])
-    assert {count.source for c in second.candidates for count in c.evidence} == {"es.tsv"}
+    second = decide("calvo-gelbukh", [empty, TABLE_4["es"]])
+    assert {count.source for c in second.candidates for count in c.evidence} == {"table4-es.csv"}
 
 
 def test_volk(index, write):
