@@ -40,9 +40,10 @@ def serve(
         raise PpattachError(
             f"cannot listen on {host}:{port} ({error.strerror}); try another --port"
         ) from None
+    # Connections inherit this. Without it, each answer's body waits 40 ms for its header's receipt.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     address = f"[{host}]" if ":" in host else host
     logging.getLogger("ppattach").info(
         "Serving on http://%s:%d", address, listener.getsockname()[1]
     )
-    # No access log: the address of a shared view holds the user's text.
     uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False)).run([listener])
