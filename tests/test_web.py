@@ -1,87 +1,58 @@
-"""The server over real HTTP, and its page in Chromium."""
+"""The server over real HTTP. Its page is in test_web_page.py."""
 
+import json
 import mimetypes
-import os
-import shutil
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
 import httpx
 import pytest
+from fake_services import FakeOpenSearch, Response
 from fastapi.testclient import TestClient
-from playwright.sync_api import expect, sync_playwright
-from samples import COMMAND, ROOT, SPANISH
+from samples import SPANISH
+from serving import ARTICLE, MARKUP, SPANISH_INDEX, serving
 
+from ppattach.packs.large import LargePack
 from ppattach.web.app import create_app
-
-MARKUP = (
-    'She sat on <img src=x onerror="window.hit=1"> the <b>mat</b> with '
-    "</svg><script>window.hit=1</script> cats."
-)
+from ppattach.web.resolvers import load_resolvers
 
 
 @pytest.fixture(scope="module")
-def address():
-    command = [
-        *COMMAND,
-        "serve",
-        "--port",
-        "0",
-        "-e",
-        ROOT / "tests" / "fixtures" / "index-format-1",
-    ]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        yield server.stderr.readline().split()[-1]
-        server.terminate()
-
-
-@pytest.fixture(scope="module")
-def client(address):
-    with httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
+def client():
+    with (
+        serving("-e", SPANISH_INDEX) as address,
+        httpx.Client(base_url=address, timeout=60, trust_env=False) as client,
+    ):
         yield client
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=chromium, chromium_sandbox=os.geteuid() != 0
-        )
+def in_process(language, evidence=(), rules=None, model="fast"):
+    offers = load_resolvers(language, list(map(str, evidence)), rules, model)
+    return TestClient(create_app(offers, local=False))
 
 
-@pytest.fixture
-def page(browser, address):
-    page, strays = browser.new_page(), []
-    page.on(
-        "request", lambda request: request.url.startswith(address) or strays.append(request.url)
-    )
-    page.on("pageerror", strays.append)
-    page.goto(address)
-    expect(page.locator(".phrase").first).to_be_visible()
-    yield page
-    assert not strays
-    page.close()
+def ask(client, path, text, lang="en", **fields):
+    answer = client.post(f"/api/{path}", json={"text": text, "lang": lang, **fields})
+    assert answer.is_success, answer.text
+    return answer
 
 
-def analyse(page, language, text):
-    page.select_option("#lang", language)
-    page.fill("#text", text)
-    page.press("#text", "Control+Enter")
-    expect(page.locator(".sentence").first).to_contain_text(text[:12])
+def phrases_of(view):
+    return [phrase for sentence in view.json()["sentences"] for phrase in sentence["phrases"]]
 
 
-def test_the_api_gives_the_command_lines_records(address, client, run):
-    assert address.startswith("http://127.0.0.1:")
-    answer = client.post(
-        "/api/attach", json={"text": MARKUP, "lang": "en", "method": "noun+structure"}
-    )
-    assert (
-        answer.json()
-        == run("attach", "-l", "en", "-m", "noun+structure", "-t", MARKUP, "-f", "jsonl").records
-    )
+def verdicts_of(comparison):
+    return {verdict["name"]: verdict for verdict in comparison.json()["verdicts"]}
+
+
+def test_the_api_gives_the_command_lines_records(client, run):
+    assert client.base_url.host == "127.0.0.1"
+    text, method = f"=1+1 is {MARKUP}", "noun+structure"
+    command = ("attach", "-l", "en", "-m", method, "-t", text, "-f")
+    assert ask(client, "attach", text, method=method).json() == run(*command, "jsonl").records
+    for name in ("jsonl", "tsv"):
+        answer = ask(client, "attach", text, method=method, format=name)
+        assert answer.text == run(*command, name).out
     assert "/api/attach" in client.get("/openapi.json").json()["paths"]
 
 
@@ -92,11 +63,21 @@ def test_the_api_gives_the_command_lines_records(address, client, run):
         {"evidence": "wikipedia:es"},
         {"method": "best"},
         {"text": None},
+        {"text": "a \ud800"},
         {"method": "volk2000", "lang": "en"},
+        {"model": "large"},
+        {"model": "."},
+        {"lang": "fr"},
+        {"format": "xml"},
     ],
 )
-def test_a_request_names_no_file_or_source(client, change):
-    assert client.post("/api/attach", json={"text": "a", "lang": "es"} | change).status_code == 422
+@pytest.mark.parametrize("path", ["attach", "view", "compare"])
+def test_a_request_names_no_file_or_source(client, path, change):
+    body = {"text": "Vivo en Lima.", "lang": "es"} | ({"phrase": 0} if path == "compare" else {})
+    headers = {"Content-Type": "application/json"}
+    answer = client.post(f"/api/{path}", content=json.dumps(body | change), headers=headers)
+    assert answer.status_code == 422
+    assert isinstance(answer.json()["detail"], str)
 
 
 def test_limits_and_hosts(client):
@@ -107,26 +88,17 @@ def test_limits_and_hosts(client):
 
 
 def test_fifty_requests_at_once(client):
-    def ask(number):
-        return client.post(
-            "/api/attach", json={"text": f"Llegó en {number}. {SPANISH[number % 3]}", "lang": "es"}
-        ).json()
+    def records(number):
+        return ask(client, "attach", f"Llegó en {number}. {SPANISH[number % 3]}", "es").json()
 
     with ThreadPoolExecutor(50) as pool:
-        assert list(pool.map(ask, range(50))) == list(map(ask, range(50)))
+        assert list(pool.map(records, range(50))) == list(map(records, range(50)))
 
 
 def test_a_long_request_does_not_hold_up_a_short_one(client):
     with ThreadPoolExecutor() as pool:
-        long = pool.submit(
-            client.post,
-            "/api/attach",
-            json={
-                "text": "Etxean lan egin zuen eta " * 1900,
-                "lang": "eu",
-                "method": "mono2+mono1",
-            },
-        )
+        text = "Etxean lan egin zuen eta " * 1900
+        long = pool.submit(ask, client, "attach", text, "eu", method="mono2+mono1")
         answered = 0
         while not long.done():
             answered += client.get("/api/languages").is_success
@@ -134,56 +106,101 @@ def test_a_long_request_does_not_hold_up_a_short_one(client):
     assert answered > 2
 
 
-def test_a_phrase_shows_verdicts_counts_and_examples_and_its_link_works(page):
-    analyse(page, "es", "El camión sale del puerto con luces.")
-    page.locator(".phrase").first.focus()
-    page.keyboard.press("Enter")
-    expect(page.locator(".verdict")).to_have_count(10)
-    expect(page.locator(".found").first).to_contain_text("El camión sale del puerto.")
-    expect(page.locator(".details")).to_contain_text("sale NEAR del NEAR puerto")
-    link, shown = page.url, page.locator("#results").inner_text()
-    page.goto("about:blank")
-    page.goto(link)
-    expect(page.locator("#results")).to_have_text(shown, use_inner_text=True)
+def test_the_view_of_a_run_on_holds_no_text_and_a_comparison_takes_one_piece(client):
+    text = ("he walked to the unmistakable house with a dog " * 1100)[:50_000]
+    view = ask(client, "view", text)
+    assert b"unmistakable" not in view.content
+    assert len(view.content) < 600 * len(phrases_of(view))
+    start, end = view.json()["sentences"][3]["span"]
+    assert len(ask(client, "compare", text[start:end], phrase=0).content) < 50_000
+    whole = client.post("/api/compare", json={"text": text, "lang": "en", "phrase": 0})
+    assert "not one sentence" in whole.json()["detail"]
 
 
-def test_basque_shows_translations(page):
-    analyse(page, "eu", "Lehendakaria ministroekin bildu zen.")
-    page.get_by_role("button", name="ministroekin →").click()
-    expect(page.locator(".note").first).to_contain_text("minister")
+def test_a_comparison_agrees_with_the_view(client):
+    for sentence in ask(client, "view", ARTICLE).json()["sentences"][:6]:
+        start, end = sentence["span"]
+        for place, phrase in enumerate(sentence["phrases"]):
+            own = verdicts_of(ask(client, "compare", ARTICLE[start:end], phrase=place))["combined"]
+            assert start + own["head"]["start"] == phrase["candidates"][0]["span"][0]
+            assert own["confidence"] == phrase["confidence"]
 
 
-def test_markup_stays_text(page):
-    analyse(page, "en", MARKUP)
-    page.locator(".phrase").first.click()
-    expect(page.locator(".details")).to_be_visible()
-    assert page.locator("#results :is(img, b, script)").count() == 0
-    assert page.evaluate("window.hit") is None
+def test_only_a_probability_is_given_as_a_percentage(client, write):
+    text = "They cut the price of oil."
+    verdicts = verdicts_of(ask(client, "compare", text, phrase=0))
+    with_percentage = {name for name, v in verdicts.items() if v["confidence"] is not None}
+    assert with_percentage == {"combined", "structure"}
+    ruled = in_process("en", rules=write("rules.tsv", "head\tpreposition\ncut\tof\n"))
+    for view in (ask(client, "view", text, method="nearest"), ask(ruled, "view", text)):
+        [phrase] = phrases_of(view)
+        assert (phrase["decided"], phrase["confidence"]) == (True, None)
+        assert not any("percent" in candidate for candidate in phrase["candidates"])
 
 
-def test_a_long_sentence_fits_a_phone(page):
-    page.set_viewport_size({"width": 360, "height": 700})
-    analyse(page, "es", " y ".join(text[:-1].lower() for text in SPANISH * 2))
-    page.locator(".phrase").last.click()
-    expect(page.locator(".details")).to_be_visible()
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+def test_examples_mark_the_closest_match(index, write):
+    filler = "uno dos tres cuatro cinco seis siete ocho nueve diez"
+    text = f"Sale hoy del taller un puerto.\nDel norte, {filler}, el 😀 SALE del Puerto {filler}.\n"
+    client = in_process(None, [index(write("text.txt", text))])
+    answer = ask(client, "compare", "El camión sale del puerto.", "es", phrase=0).json()
+    [found] = (found for found in answer["examples"] if found["query"].startswith("sale"))
+    closest, other = found["sentences"]
+    assert (closest[1::2], other[1::2]) == (["SALE", "del", "Puerto"], ["Sale", "del", "puerto"])
+    assert closest[0].startswith("… ")
+    assert closest[-1].endswith(" …")
 
 
-def test_the_api_page(page, address):
-    page.goto(f"{address}/docs")
-    expect(page.get_by_role("heading", name="POST /api/attach")).to_be_visible()
+def test_a_service_is_asked_about_the_selected_phrase_and_may_fail(monkeypatch, cache_folder):
+    text = "Veo al gato con un telescopio desde la azotea."
+    with FakeOpenSearch([text]) as service:
+        for name, value in service.environment(cache_folder).items():
+            monkeypatch.setenv(name, value)
+        client = in_process("es", [service.spec])
+        service.outage = Response("down", 503)
+        verdicts = verdicts_of(ask(client, "compare", text, "es", method="nearest", phrase=0))
+        assert "503" in verdicts["volk2001"]["error"]
+        assert verdicts["structure"]["head"]
+        failed = client.post("/api/attach", json={"text": text, "lang": "es", "method": "volk2001"})
+        assert failed.status_code == 502
+        service.outage = None
+        verdicts = verdicts_of(ask(client, "compare", text, "es", method="nearest", phrase=0))
+        assert verdicts["volk2001"]["candidates"]
+        assert not any("desde" in request.body for request in service.requests)
 
 
-def test_a_notebook_gets_the_same_arcs(load, client):
-    html = load("en")(MARKUP)._repr_html_()
-    assert client.post("/api/view", json={"text": MARKUP, "lang": "en"}).json()[0]["svg"] in html
-    assert {node.tag.split("}")[-1] for node in ElementTree.fromstring(html).iter()} == {
-        "div",
-        "svg",
-        "g",
-        "path",
-        "text",
-    }
+def test_only_what_can_work_is_offered(client, large, monkeypatch, run):
+    def offered(client):
+        return {offer["code"]: offer["models"] for offer in client.get("/api/languages").json()}
+
+    assert offered(client) == {"en": ["fast"], "es": ["fast"], "eu": ["fast"]}
+    assert "--model large" in run("serve", "--port", 0, "-l", "fr").refusal()
+    part = LargePack(large)  # in place of the built-in parts, which would download their encoders
+    monkeypatch.setattr(
+        "ppattach.packs.model._part_for", lambda profile: part if part.serves(profile) else None
+    )
+    client = in_process(None, model="large")
+    assert list(offered(client).items())[:3] == [
+        ("en", ["large", "fast"]),
+        ("es", ["large", "fast"]),
+        ("ca", ["large"]),
+    ]
+    text = "The cook cut the bread with a knife."
+    french = ask(client, "view", "Il coupe le pain avec un couteau.", "fr").json()
+    assert [sentence["span"] for sentence in french["sentences"]] == [[0, 33]]
+    assert "large" in {record["model"] for record in ask(client, "attach", ARTICLE).json()}
+    assert ask(client, "attach", text, model="fast").json()[0]["model"] == "fast"
+
+
+def test_a_notebook_gets_arcs_with_no_label_among_them(load):
+    found = load("en")(MARKUP)
+    nodes = list(ElementTree.fromstring(found._repr_html_()).iter())
+    tags = {node.tag.split("}")[-1] for node in nodes}
+    assert tags == {"div", "svg", "g", "path", "title", "text"}
+    labels = [float(node.get("y")) for node in nodes if node.get("font-size") == "12"]
+    words = [float(node.get("y")) for node in nodes if node.get("font-size") == "16"]
+    assert len(labels) == len(found)
+    assert min(labels) > max(words)
+    assert "%" not in load("en", method="nearest")(MARKUP)._repr_html_()
 
 
 def test_scripts_keep_their_type_whatever_the_system_says():

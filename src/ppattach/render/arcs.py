@@ -1,4 +1,4 @@
-"""Draws attachments as arcs, for the web page and for notebooks."""
+"""Draws attachments as arcs, for notebooks."""
 
 from collections.abc import Iterable, Iterator
 from html import escape
@@ -15,17 +15,17 @@ _COLOURS = ("#0b6bcb", "#c2410c", "#0f8060", "#9333ea", "#be185d", "#8a6500")
 def arcs_html(attachments: Iterable[Attachment]) -> str:
     sentences = groupby(attachments, key=lambda a: (a.sentence, a.offset, a.text))
     drawings = (
-        f'<div style="overflow-x:auto">{arcs_svg(list(group))}</div>' for _, group in sentences
+        f'<div style="overflow-x:auto">{_sentence(list(group))}</div>' for _, group in sentences
     )
     return "".join(drawings) or "<p>No phrases.</p>"
 
 
-def arcs_svg(attachments: list[Attachment]) -> str:
+def _sentence(attachments: list[Attachment]) -> str:
     """One sentence, with an arc from each phrase to each candidate, as heavy as it is likely."""
     text = attachments[0].text
     gaps = (abs(_middle(c.head) - _middle(a.marker)) for a in attachments for c in _drawn(a))
-    baseline = round(_rise(max(gaps, default=0)) + 40)
-    width, height = round(len(text) * _CHARACTER + 24), baseline + 20
+    baseline = round(_rise(max(gaps, default=0)) + 26)
+    width, height = round(len(text) * _CHARACTER + 24), baseline + 30
     groups = "".join(_phrase(a, index, baseline) for index, a in enumerate(attachments))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" role="img" '
@@ -36,8 +36,8 @@ def arcs_svg(attachments: list[Attachment]) -> str:
 
 
 def _drawn(a: Attachment) -> list[Candidate]:
-    """A method that has no probabilities gets an arc only for a head that it has chosen."""
-    shows_rivals = a.method in PROBABILISTIC
+    """Without probabilities, there is an arc only to a head that has been chosen."""
+    shows_rivals = a.method in PROBABILISTIC and a.head is not None
     return [
         c for c in a.candidates if c.head == a.head or (shows_rivals and c.probability >= _FAINT)
     ]
@@ -48,22 +48,31 @@ def _phrase(a: Attachment, index: int, baseline: int) -> str:
     first, last = min(a.marker.start, a.noun.start), max(a.marker.end, a.noun.end)
     underline = f'<path d="M{_x(first)} {baseline + 8}H{_x(last)}" stroke-width="3"/>'
     arcs = "".join(_arc(a, candidate, baseline - 18) for candidate in _drawn(a))
-    return f'<g data-phrase="{index}" stroke="{colour}" fill="{colour}">{underline}{arcs}</g>'
+    return f'<g stroke="{colour}" fill="{colour}">{underline}{arcs}{_label(a, baseline)}</g>'
+
+
+def _label(a: Attachment, baseline: int) -> str:
+    """The confidence stands under the marker, where no arc can cross it."""
+    if a.confidence is None or a.method not in PROBABILISTIC:
+        return ""
+    return (
+        f'<text x="{_middle(a.marker)}" y="{baseline + 24}" font-size="12" '
+        f'text-anchor="middle" stroke="none">{a.confidence:.0%}</text>'
+    )
 
 
 def _arc(a: Attachment, candidate: Candidate, top: int) -> str:
     start, end, chance = _middle(a.marker), _middle(candidate.head), candidate.probability
     rise = _rise(abs(end - start))
     dashes = "" if candidate.head == a.head else ' stroke-dasharray="5 4"'
-    label = f"{chance:.0%}" if a.method in PROBABILISTIC else ""
+    share = f" {chance:.0%}" if a.method in PROBABILISTIC else ""
     return (
         f'<path class="arc" d="M{start} {top}C{start} {top - rise / 0.75:.0f} {end} '
         f'{top - rise / 0.75:.0f} {end} {top - 4}" '
         f'fill="none" stroke-width="{1 + 3 * chance:.1f}" '
-        f'opacity="{0.4 + 0.6 * chance:.2f}"{dashes}/>'
+        f'opacity="{0.4 + 0.6 * chance:.2f}"{dashes}>'
+        f"<title>{_escaped(candidate.head.text)}{share}</title></path>"
         f'<path d="M{end - 5} {top - 7}h10l-5 9z" stroke="none"/>'
-        f'<text x="{(start + end) / 2}" y="{top - rise - 6:.0f}" font-size="12" '
-        f'text-anchor="middle" stroke="none">{label}</text>'
     )
 
 

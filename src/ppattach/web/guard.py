@@ -9,10 +9,8 @@ MAX_TEXT = 50_000  # characters
 MAX_BODY = 12 * MAX_TEXT + 1000  # bytes: JSON may spell a character with twelve
 TOO_LONG = f"the text is over {MAX_TEXT:,} characters; send less, or use the command line"
 _HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; "
-        "frame-ancestors 'none'"
-    ),
+    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
+    "Cache-Control": "no-cache",  # or a browser would run an earlier version's scripts
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
 }

@@ -1,7 +1,6 @@
 """The resolvers that a server offers. Only its command line names files and sources."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from ppattach.errors import PpattachError
@@ -12,16 +11,29 @@ from ppattach.packs.pack import find_pack
 from ppattach.packs.profile import built_in, load_profile
 from ppattach.resolver import Resolver, load
 
+OWN = "custom"  # what requests call a pack that was given by its folder
 
-@dataclass
+
 class Offer:
-    resolver: Resolver
-    methods: dict[str, Resolver]  # those that its evidence can serve
+    """One language under one model, with the methods that its evidence can serve."""
+
+    def __init__(self, resolver: Resolver, model: str) -> None:
+        self.resolver, self.model = resolver, model
+        self.methods: dict[str, Resolver] = {}
+        for name in NAMES:
+            with suppress(PpattachError):
+                self.methods[name] = resolver.using(name)
+
+    def using(self, method: str) -> Resolver:
+        return self.methods.get(method) or self.resolver.using(method)
+
+
+Offers = dict[str, dict[str, Offer]]  # by language and then by model, the default first
 
 
 def load_resolvers(
     language: str | None, evidence: list[str], rules: Path | None, model: str = FAST
-) -> dict[str, Offer]:
+) -> Offers:
     """An index serves its own language. Tables, services and rules do not say theirs."""
     if language is None and (rules or not all(Path(source).is_dir() for source in evidence)):
         raise PpattachError(
@@ -34,23 +46,45 @@ def load_resolvers(
     }
     if strays := [source for source, owner in owners.items() if owner not in codes]:
         raise PpattachError(
-            f"{strays[0]}: the page takes raw text, so it needs a language with a pack"
+            f"{strays[0]}: this model does not read '{owners[strays[0]]}'; "
+            "give -l that language or its profile, with a --model that does"
         )
     offers = {}
     for code in codes:
         own = [source for source in evidence if owners[source] == code]
-        resolver = load(code, model=model, evidence=own, rules=rules)
-        resolver("a")  # a language that cannot read text fails now, not at the first request
-        offer = offers[resolver.profile.code] = Offer(resolver, {})
-        for name in NAMES:
-            with suppress(PpattachError):
-                offer.methods[name] = resolver.using(name)
+        offers[load_profile(code).code] = _models(code, model, own, rules)
+    return offers
+
+
+def _models(language: str, model: str, evidence: list[str], rules: Path | None) -> dict[str, Offer]:
+    """The model that was asked for and, to compare it with, the language's fast pack."""
+    models = {model if model in (FAST, LARGE) else OWN: model}
+    profile = load_profile(language)
+    if find_pack(profile):
+        models[FAST] = FAST
+    elif model == FAST:
+        raise PpattachError(
+            f"{profile.name} has no fast pack, and the page takes raw text; give --model large, "
+            "or the folder of a pack that ppattach train made"
+        )
+    offers = {}
+    for name, location in models.items():
+        resolver = load(language, model=location, evidence=evidence, rules=rules)
+        if name == FAST:
+            resolver.parse("a")  # a damaged pack fails now, not at the first request
+        offers[name] = Offer(resolver, name)
     return offers
 
 
 def _languages(model: str) -> list[str]:
-    """Those whose raw text the model reads."""
+    """Those whose raw text the model reads, starting with those that have a fast pack."""
     if model not in (FAST, LARGE):
         raise PpattachError("a pack of your own needs its language; name it with -l")
-    reads = find_pack if model == FAST else has_large_part
-    return [code for code in built_in() if reads(load_profile(code))]
+    profiles = [load_profile(code) for code in built_in()]
+    fast = [profile.code for profile in profiles if find_pack(profile)]
+    if model == FAST:
+        return fast
+    large = [profile.code for profile in profiles if has_large_part(profile)]
+    if not large:
+        raise PpattachError("this build has no large model; leave out --model")
+    return sorted(large, key=lambda code: code not in fast)

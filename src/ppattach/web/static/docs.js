@@ -1,26 +1,43 @@
-import { element, table } from "./dom.js";
+// Fills in the parts of the API's page that depend on this server.
+import { call } from "./api.js";
+import { byId, table } from "./dom.js";
 
-const spec = await (await fetch("openapi.json")).json();
-const api = document.getElementById("api");
+const URL_OF_ATTACH = new URL("api/attach", location.href).href;
 
-function typeOf(schema) {
-  if (schema.$ref) return schema.$ref.split("/").pop();
-  if (schema.anyOf) return schema.anyOf.map(typeOf).join(" or ");
-  return schema.items ? `list of ${typeOf(schema.items)}` : (schema.type ?? "JSON");
+const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
+
+function showRequests({ code, examples }) {
+  const body = JSON.stringify({ text: examples[0] ?? "Your text.", lang: code });
+  byId("curl").textContent = `curl ${quoted(URL_OF_ATTACH)} -H 'Content-Type: application/json' -d ${quoted(body)}`;
+  byId("python").textContent = [
+    "import httpx",
+    `body = ${body}`,
+    `records = httpx.post("${URL_OF_ATTACH}", json=body, timeout=60).raise_for_status().json()`,
+    'print([(r["phrase"]["text"], r["head"] and r["head"]["text"]) for r in records])',
+  ].join("\n");
 }
 
-const bodyOf = (part) => (part ? typeOf(part.content["application/json"].schema) : "nothing");
-
-for (const [path, operations] of Object.entries(spec.paths)) {
-  for (const [verb, operation] of Object.entries(operations)) {
-    const shapes = `Takes ${bodyOf(operation.requestBody)}. Returns ${bodyOf(operation.responses[200])}.`;
-    const title = element("h2", {}, `${verb.toUpperCase()} ${path}`);
-    api.append(element("section", {}, title, element("p", {}, `${operation.description} ${shapes}`)));
-  }
+function showFields({ properties, required }) {
+  const rows = Object.entries(properties).map(([name, field]) => {
+    const usual = field.default ? ` The default is ${field.default}.` : "";
+    return [name, `${required.includes(name) ? "Required." : "Optional."} ${field.description}${usual}`];
+  });
+  byId("request").append(table(["Field", "Content"], rows));
 }
-for (const [name, schema] of Object.entries(spec.components.schemas)) {
-  if (name.includes("Validation")) continue;
-  const fields = Object.entries(schema.properties);
-  const rows = fields.map(([field, about]) => [field, typeOf(about), about.description ?? ""]);
-  api.append(element("section", {}, element("h2", {}, name), table(["Field", "Type", ""], rows)));
+
+function showErrors(responses) {
+  const errors = Object.entries(responses).filter(([status]) => status >= 400);
+  byId("errors").append(table(["Status", "Cause"], errors.map(([status, { description }]) => [status, description])));
+}
+
+try {
+  const languages = await (await call("languages")).json();
+  const { components, paths } = await (await fetch("openapi.json")).json();
+  showRequests(languages[0]);
+  showFields(components.schemas.Job);
+  showErrors(paths["/api/attach"].post.responses);
+  const rows = languages.map(({ code, name, models, methods }) => [code, name, models.join(", "), methods.join(", ")]);
+  byId("languages").append(table(["Code", "Name", "Models", "Methods"], rows));
+} catch (error) {
+  byId("error").textContent = error.message;
 }

@@ -1,126 +1,104 @@
-import { details } from "./details.js";
-import { element, percent } from "./dom.js";
+// Keeps the controls, the results and the address in step: results are shown only for what the controls say.
+import * as address from "./address.js";
+import { Latest, call, mayPass } from "./api.js";
+import { Article } from "./article.js";
+import * as controls from "./controls.js";
+import { button, byId, element } from "./dom.js";
+import { METHODS } from "./methods.js";
+import * as reading from "./reading.js";
+import { copy, download } from "./saving.js";
 
-const [form, text, lang, method, status, results] = ["form", "text", "lang", "method", "status", "results"]
-  .map((id) => document.getElementById(id));
-const languages = await (await fetch("api/languages")).json();
-let shown = null; // the request whose results are on the page
-let latest = 0; // a slow answer must not overwrite a newer one
+const [status, error, hint] = ["status", "error", "hint"].map(byId);
+const analysing = new Latest("view");
+const CHOICES = { lang: "language", model: "model", method: "method" };
 
-async function ask(path, body) {
-  const ticket = ++latest;
-  status.textContent = "Working…";
+const currentView = () => ({ ...controls.request(), ...reading.state() });
+
+function reset(message) {
+  analysing.cancel();
+  reading.clear();
+  for (const node of [error, hint, byId("shared"), byId("download-error")]) node.replaceChildren();
+  status.textContent = message;
+  status.classList.remove("unseen");
+}
+
+function fail(message, retry) {
+  reset("");
+  error.append(message, " ", retry ? button("Try again", retry) : "");
+  error.scrollIntoView({ block: "nearest" });
+}
+
+function edit() {
+  reset("Press Analyse, or Ctrl+Enter, when the text is ready.");
+  address.record({ ...controls.request(), text: "" });
+}
+
+function change() {
+  const request = controls.request();
+  // Every method decides the same phrases, so the selection can stay.
+  const isSame = ["text", "lang", "model"].every((name) => reading.article?.request[name] === request[name]);
+  const kept = isSame ? reading.state() : {};
+  address.record({ ...request, ...kept });
+  analyse(kept, () => status.scrollIntoView({ block: "nearest" }));
+}
+
+async function analyse(view, whenShown) {
+  const request = controls.request();
+  if (!request.text.trim()) return reset("Type or paste some text, or pick an example.");
+  reset("Analysing…");
   try {
-    const headers = { "Content-Type": "application/json" };
-    const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(body) });
-    const answer = await response.json();
-    if (ticket !== latest) return null;
-    status.textContent = response.ok ? "" : answer.detail;
-    return response.ok ? answer : null;
-  } catch {
-    status.textContent = "The server did not answer. Is ppattach serve still running?";
-    return null;
+    const answer = await analysing.ask(request);
+    if (!answer) return;
+    reading.show(new Article(request, answer), view);
+    status.textContent = reading.summary(); // for a screen reader; the toolbar shows it too
+    status.classList.add("unseen");
+    if (answer.likelier) suggest(answer.likelier);
+    whenShown();
+  } catch (failure) {
+    fail(failure.message, mayPass(failure) && (() => analyse(view, whenShown)));
   }
 }
 
-// The view is kept after the #, which a browser does not send to any server.
-const remember = (view) => history.replaceState(null, "", `#${new URLSearchParams(view)}`);
-
-function offerLanguage() {
-  const language = languages.find(({ code }) => code === lang.value);
-  const before = method.value;
-  method.replaceChildren(...language.methods.map((name) => new Option(name)));
-  if (language.methods.includes(before)) method.value = before;
-  text.lang = language.code;
-  document.getElementById("examples").replaceChildren(...language.examples.map(exampleButton));
+function suggest({ code, name }) {
+  const remedy = controls.language(code)
+    ? button(`Analyse it as ${name}`, () => controls.change({ lang: code }))
+    : `This server does not offer ${name}, so these results mean little.`;
+  hint.append(`This looks like ${name}, not ${controls.language().name}. `, remedy);
 }
 
-function exampleButton(example) {
-  const button = element("button", { type: "button", lang: lang.value }, example);
-  button.onclick = () => {
-    text.value = example;
-    analyse();
-  };
-  return button;
-}
-
-async function analyse() {
-  const request = { text: text.value, lang: lang.value, method: method.value };
-  const sentences = await ask("api/view", request);
-  if (!sentences) return;
-  shown = request;
-  remember(request);
-  let first = 0;
-  results.replaceChildren(...sentences.map((s) => card(s, (first += s.attachments.length) - s.attachments.length)));
-  if (!sentences.length) status.textContent = "No phrases found.";
-}
-
-function card(sentence, first) {
-  const drawing = element("div", { class: "scroll drawing", tabindex: 0, role: "group", "aria-label": "Arcs" });
-  drawing.innerHTML = sentence.svg; // escaped by the server
-  const groups = [...drawing.querySelectorAll("[data-phrase]")];
-  const buttons = sentence.attachments.map((attachment, index) => {
-    const button = phraseButton(attachment, groups[index].getAttribute("fill"));
-    button.onclick = groups[index].onclick = () => select(first + index);
-    return button;
-  });
-  const plain = element("p", { class: "sentence", lang: shown.lang }, sentence.text);
-  return element("section", {}, plain, drawing, element("div", { class: "phrases" }, ...buttons));
-}
-
-function phraseButton({ phrase, head, confidence }, colour) {
-  const outcome = head ? [element("strong", {}, head.text), ` ${percent(confidence)}`] : ["no decision"];
-  const attributes = { type: "button", class: "phrase", "aria-pressed": false, style: `border-left-color:${colour}` };
-  const words = phrase.text.length > 60 ? `${phrase.text.slice(0, 55)}…` : phrase.text;
-  return element("button", attributes, `${words} → `, ...outcome);
-}
-
-async function select(phrase) {
-  const buttons = [...results.querySelectorAll(".phrase")];
-  const answer = buttons[phrase] && (await ask("api/compare", { ...shown, phrase }));
-  if (!answer) return;
-  remember({ ...shown, phrase });
-  const section = buttons[phrase].closest("section");
-  const groups = [...results.querySelectorAll("[data-phrase]")];
-  buttons.forEach((button, index) => button.setAttribute("aria-pressed", index === phrase));
-  groups.forEach((group, index) => group.classList.toggle("dim", index !== phrase && section.contains(group)));
-  const drawing = section.querySelector(".drawing");
-  // Centre the phrase with its arcs if they fit, and the phrase alone if they do not.
-  const whole = groups[phrase].getBBox();
-  const { x, width } = whole.width <= drawing.clientWidth ? whole : groups[phrase].firstChild.getBBox();
-  drawing.scrollLeft = x + (width - drawing.clientWidth) / 2;
-  results.querySelector(".details")?.remove();
-  section.append(details(answer));
-}
-
-async function restore() {
-  const view = new URLSearchParams(location.hash.slice(1));
-  if (languages.some(({ code }) => code === view.get("lang"))) lang.value = view.get("lang");
-  offerLanguage();
-  method.value = view.get("method");
-  method.value ||= "combined";
-  text.value = view.get("text") ?? document.querySelector("#examples button")?.textContent ?? "";
-  await analyse();
-  if (view.has("phrase")) await select(Number(view.get("phrase")));
-}
-
-lang.append(...languages.map(({ code, name }) => new Option(name, code)));
-lang.onchange = offerLanguage;
-method.onchange = analyse;
-form.onsubmit = (event) => {
-  event.preventDefault();
-  analyse();
-};
-text.onkeydown = (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
-};
-document.getElementById("share").onclick = async () => {
-  try {
-    await navigator.clipboard.writeText(location.href);
-    status.textContent = "Link copied.";
-  } catch {
-    status.textContent = "Copy the link from the address bar.";
+function restore() {
+  const view = address.current();
+  controls.fill(view);
+  const request = controls.request();
+  const lacking = Object.keys(CHOICES).find((name) => name in view && view[name] !== request[name]);
+  if (lacking) {
+    const what = `${CHOICES[lacking]} “${view[lacking]}”`;
+    return fail(`This link asks for the ${what}, which this server does not offer. Choose another, and press Analyse.`);
   }
-};
-window.onhashchange = restore;
-await restore();
+  address.replace({ ...view, ...request });
+  analyse(view, reading.reveal);
+}
+
+async function start() {
+  try {
+    controls.start(await (await call("languages")).json(), { edit, change });
+  } catch ({ message }) {
+    return fail(message, start);
+  }
+  window.onpopstate = restore;
+  restore();
+}
+
+history.scrollRestoration = "manual"; // a view is drawn too late for the browser's own
+reading.start(() => {
+  address.replace(currentView());
+  byId("shared").replaceChildren();
+});
+byId("share").onclick = () => copy(address.link(currentView()));
+for (const node of document.querySelectorAll("[data-format]")) {
+  node.onclick = () => download(reading.article.request, node.dataset.format);
+}
+for (const [name, { about }] of Object.entries(METHODS)) {
+  byId("methods").append(element("dt", {}, name), element("dd", {}, about));
+}
+start();
