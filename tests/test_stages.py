@@ -165,7 +165,9 @@ def test_counts_show_beside_the_parsers_own_probability_and_survive_pickling():
     )
     [found], _ = resolved("en", spec, "combined")
     best = found.candidates[0]
-    assert (best.head.text, best.structure) == ("put", 0.4)
+    assert best.head.text == "put"
+    assert best.structure < 0.5 < best.probability
+    assert sum(c.structure for c in found.candidates) == pytest.approx(1)
     assert [count.query for count in best.evidence] == ["put on table", "put on *", "put"]
     assert best.evidence[1].count == found.to_dict()["candidates"][0]["evidence"][1]["count"] > 0
     assert pickle.loads(pickle.dumps(found)) == found

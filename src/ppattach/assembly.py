@@ -51,11 +51,12 @@ class _Assembler:
                 word_of(parse, word, text, first),
                 score,
                 round(probability * _DIGITS) / _DIGITS,
-                round(phrase.candidates.get(word, 0.0) * _DIGITS) / _DIGITS,
+                round((phrase.candidates.get(word, 0) if before is None else before) * _DIGITS)
+                / _DIGITS,
                 evidence,
                 note,
             )
-            for word, score, probability, evidence, note in verdict.options
+            for word, score, probability, evidence, note, before in verdict.options
         ]
         best = candidates[0] if verdict.decided else None
         start, end = self._span(phrase)

@@ -5,7 +5,7 @@ The weights are the pack's `weights.json`; docs/methods.md says what each signal
 
 from collections.abc import Sequence
 from functools import partial, reduce
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from ppattach.evidence.triples import Ints
 from ppattach.methods.association import Floats, lift
 from ppattach.methods.calvo_gelbukh import exact_phrases
 from ppattach.methods.ratios import Ratio, ratios
-from ppattach.methods.signals import signals
+from ppattach.methods.signals import UNCOUNTED, signals
 from ppattach.methods.verdict import Option, Verdict, ranked
 from ppattach.packs.profile import Profile
 from ppattach.records.parse import Parse
@@ -29,13 +29,15 @@ def combined(
     parse: Parse, phrases: Sequence[Phrase], evidence: Evidence, weights: dict[str, float]
 ) -> list[Verdict]:
     values, counts = signals(parse, phrases, evidence, weights)
+    terms = {name: weights[name] * values[name] for name in values if name in weights}
+    sizes = np.array([len(phrase.candidates) for phrase in phrases])
     # Not np.sum, whose order of adding, and so its last digit, depends on the number of rows.
-    scores = reduce(np.add, (weights[name] * values[name] for name in values if name in weights))
-    sizes = [len(phrase.candidates) for phrase in phrases]
+    scores = reduce(np.add, terms.values())
+    before = softmax(reduce(np.add, (terms[name] for name in UNCOUNTED if name in terms)), sizes)
     heads = chain.from_iterable(phrase.candidates for phrase in phrases)
-    chances = softmax(scores, np.array(sizes))
-    options = map(Option, heads, scores.tolist(), chances.tolist(), counts)
-    verdicts = [Verdict("combined", ranked(list(islice(options, size)))) for size in sizes]
+    chances = softmax(scores, sizes).tolist()
+    options = map(Option, heads, scores.tolist(), chances, counts, repeat(None), before.tolist())
+    verdicts = [Verdict("combined", ranked(list(islice(options, size)))) for size in sizes.tolist()]
     if "phrases" in weights and evidence.without_relations:
         asked = [i for i, v in enumerate(verdicts) if v.options[0].probability < CONSULT_BELOW]
         for source in evidence.without_relations:
@@ -85,7 +87,9 @@ def _reweighed(verdict: Verdict, found: list[Ratio], weight: float) -> Verdict:
     chances = softmax(scores, np.array([len(scores)]))
     hits = {ratio.word: [count for count in ratio.evidence if count.count] for ratio in found}
     options = [
-        Option(option.word, score, chance, [*option.evidence, *hits.get(option.word, ())])
+        option._replace(
+            score=score, probability=chance, evidence=[*option.evidence, *hits.get(option.word, ())]
+        )
         for option, score, chance in zip(
             verdict.options, scores.tolist(), chances.tolist(), strict=True
         )

@@ -10,14 +10,15 @@ from ppattach.evidence.relations.table import VERB
 from ppattach.methods.adaptation import own_signals
 from ppattach.methods.association import Floats
 from ppattach.methods.english import ENGLISH, english_signals
-from ppattach.methods.lists import LISTS, list_signals
+from ppattach.methods.lists import AGAINST, LISTS, list_signals
 from ppattach.methods.rows import Counted, Rows
-from ppattach.methods.shape import shape_signals
+from ppattach.methods.shape import SHAPE, shape_signals
 from ppattach.records.counts import Count, Tallies
 from ppattach.records.parse import Parse
 from ppattach.records.phrases import Phrase
 
 COUNTS = ("verb", "marker", "pair", "triple", "class")
+UNCOUNTED = ("structure", *SHAPE, *AGAINST, "verb_number")  # the signals that no count goes into
 
 
 class Signals(NamedTuple):

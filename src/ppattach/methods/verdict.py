@@ -18,6 +18,7 @@ class Option(NamedTuple):
     probability: float = 0.0
     evidence: Sequence[Count] = ()
     note: str | None = None
+    before_counts: float | None = None  # its probability, where that is not the parser's own
 
 
 class Verdict(NamedTuple):

@@ -52,7 +52,7 @@ class Candidate:
     head: Word
     score: float | None  # in the method's own terms; None where it has none
     probability: float
-    structure: float  # the parser's probability, before any evidence
+    structure: float  # the parser's probability, before any counts; `combined` calibrates it
     evidence: Sequence[Count]
     note: str | None
 
