@@ -38,8 +38,10 @@ def held_out(sample: Sample, signals: tuple[str, ...]) -> tuple[np.ndarray, np.n
     return 1.0 * (true == np.maximum.reduceat(chances, starts)), np.log(np.where(true, true, 1))
 
 
-def row(name: str, sample: Sample, signals: tuple[str, ...]) -> list[object]:
-    pairs = zip(held_out(sample, signals), held_out(sample, ()), strict=True)
+def row(
+    name: str, sample: Sample, signals: tuple[str, ...], base: tuple[str, ...] = ()
+) -> list[object]:
+    pairs = zip(held_out(sample, base + signals), held_out(sample, base), strict=True)
     gains = [100 * (after - before) for after, before in pairs]
     cells = [f"{g.mean():+.1f} ± {1.96 * g.std() / len(g) ** 0.5:.1f}" for g in gains]
     return [name, len(sample.answers), *cells]
@@ -58,6 +60,8 @@ def main() -> None:
         model = find_model(load_profile(code))
         samples = task_samples(model, job.tuning(code), settings, job.places.data)
         rows += [row(f"{code}, {task}: counts", found, COUNTS) for task, found in samples.items()]
+        if shape := tuple(settings.shape):
+            rows.append(row(f"{code}, text: {', '.join(shape)}", samples["text"], shape, COUNTS))
     for job in map(job_of, ("marker-before", "marker-after")):
         sample = position_sample(job, position_pack(load_profile(job.recipe.language)))
         rows.append(row(f"{job.recipe.language}, no pack: English", sample, ENGLISH))

@@ -17,7 +17,8 @@ def expanded(text: str, profile: Profile) -> tuple[str, ...]:
 
 def preposition(form: str, profile: Profile) -> str:
     """The name that a word has as a marker: "de" for "Del"."""
-    return "".join(expanded(form, profile)[:1])
+    word = fold(form)
+    return profile.expansions[word].split()[0] if word in profile.expansions else word
 
 
 class Markers:

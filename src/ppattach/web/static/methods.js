@@ -2,7 +2,7 @@
 export const METHODS = {
   combined: {
     about: "The parser’s probabilities, adjusted by how often the words go together. The most accurate.",
-    score: "a weighted sum of the parser’s opinion and of counts, for these words and similar ones",
+    score: "a weighted sum of the parser’s opinion and of counts",
   },
   structure: { about: "The parser alone: a neural network that reads the sentence and uses no counts." },
   nearest: { about: "A baseline: the closest verb or noun before the phrase. In Basque, the next verb." },
