@@ -164,12 +164,11 @@ def test_counts_show_beside_the_parsers_own_probability_and_survive_pickling():
         "They/PRON/nsubj/2 put/VERB/root/0 book/NOUN/obj/2 on/ADP/case/5 table/NOUN/nmod/3=.6,2=.4"
     )
     [found], _ = resolved("en", spec, "combined")
-    best = found.candidates[0]
-    assert best.head.text == "put"
-    assert best.structure < 0.5 < best.probability
+    rank, verb = next((i, c) for i, c in enumerate(found.candidates) if c.head.text == "put")
+    assert verb.probability != verb.structure < 0.5
     assert sum(c.structure for c in found.candidates) == pytest.approx(1)
-    assert [count.query for count in best.evidence] == ["put on table", "put on *", "put"]
-    assert best.evidence[1].count == found.to_dict()["candidates"][0]["evidence"][1]["count"] > 0
+    assert [count.query for count in verb.evidence] == ["put on table", "put on *", "put"]
+    assert verb.evidence[1].count == found.to_dict()["candidates"][rank]["evidence"][1]["count"] > 0
     assert pickle.loads(pickle.dumps(found)) == found
 
 

@@ -38,6 +38,7 @@ class PositionRecipe(Recipe):
     kind: Literal["position"]
     language: str  # that of the treebanks, which lends its word order
     dictionary: str  # into English, in the data folder
+    english: bool = True  # whether `combined` weighs English counts, through a dictionary
     min_uses: PositiveInt = 4  # of a feature
     penalty: PositiveFloat = 2
 
@@ -50,7 +51,7 @@ def build_position(job: Job[PositionRecipe]) -> Built:
 
     def weigh(folder: Path) -> None:
         sample = position_sample(job, Pack(assemble(folder / "pack", [placing], fields), None))
-        weights = fit([sample], ENGLISH) | recipe.weights.fixed
+        weights = fit([sample], ENGLISH if recipe.english else ()) | recipe.weights.fixed
         write_record(folder / "weights.json", {"text": weights})
 
     dictionary = job.places.hashes(job.places.data, [recipe.dictionary])
