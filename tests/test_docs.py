@@ -31,6 +31,8 @@ def test_commands_print_what_the_page_shows(run, page):
     for block in blocks(page, "console"):
         for example in re.split(r"^\$ ppattach ", block, flags=re.MULTILINE)[1:]:
             command, _, shown = example.partition("\n")
+            if "--model large" in command:
+                run(*shlex.split(command))  # the first use tells of its download
             result = run(*shlex.split(command))
             assert (result.status, shape(result.out + result.err)) == (0, shape(shown)), command
 

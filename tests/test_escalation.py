@@ -35,9 +35,16 @@ def test_only_doubtful_sentences_are_reread(load, mixed):
         models |= {found.model for found in after}
         if any(found.confidence < 0.99 for found in before):
             assert all(found.model == "large" for found in after)
-        else:
+        elif after and after[0].model == "fast":
             assert after == before
     assert models == {"fast", "large"}
+
+
+def test_a_phrase_between_two_verbs_is_reread_however_sure_it_seems(large):
+    resolver = ppattach.load("en", model=large)
+    resolver.parser.doubt_below = 0
+    texts = ["She sold the car that she bought in Lima.", "She sold the car in Lima."]
+    assert parse(resolver, texts).models == ["large", "fast"]
 
 
 def test_the_two_readings_are_mixed_by_the_parts_share(load, mixed, home, large):

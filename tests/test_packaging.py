@@ -18,13 +18,13 @@ def test_the_wheel_does_the_main_job_and_keeps_to_its_size(tmp_path):
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         sizes = {item.filename: item.file_size for item in wheel.infolist()}
         wheel.extractall(tmp_path / "site")
-    packs = [size for name, size in sizes.items() if "/pack/" in name]
-    assert sum(packs) < 60e6
-    assert max(packs) < 20e6
+    assert next(tmp_path.glob("*.whl")).stat().st_size < 90e6
+    assert max(sizes.values()) < 20e6
     assert {
         "ppattach/py.typed",
         "ppattach/web/static/page.js",
         "ppattach/languages/eu/pack/NOTICE",
+        "ppattach/languages/multilingual/large/tensors.npz",
     } <= set(sizes)
 
     def attach(language, text):

@@ -11,11 +11,13 @@ from ppattach.phrases.finding import find_phrases
 from ppattach.phrases.order import WordOrder
 from ppattach.records.batch import Batch
 from ppattach.records.parse import LABELS, ROOT, Parse
+from ppattach.records.phrases import Phrase
 
 
 class Escalation(Parser):
     def __init__(self, fast: Parser, large: LargeParser, order: WordOrder) -> None:
         self._fast, self._large, self._order = fast, large, order
+        self.doubt_below = large.pack.doubt_below
 
     def __call__(self, batch: Batch) -> Parse:
         first = self._fast(batch)
@@ -30,8 +32,21 @@ class Escalation(Parser):
         return self._fast.lemma(form, tag)
 
     def _doubtful(self, parse: Parse) -> list[int]:
-        phrases, limit = find_phrases(parse, self._order).items, self._large.pack.doubt_below
-        return sorted({p.sentence for p in phrases if max(p.candidates.values()) < limit})
+        phrases, extents = find_phrases(parse, self._order).items, parse.batch.extents
+        doubtful = {phrase.sentence for phrase in phrases if self._is_doubtful(parse, phrase)}
+        # A preposition with no phrase may mean that the fast pack has missed one.
+        used = {word for p in phrases for word in range(p.marker_first, p.marker_last + 1)}
+        return [
+            number
+            for number, extent in enumerate(extents)
+            if number in doubtful or any(parse.tags[w] == "ADP" and w not in used for w in extent)
+        ]
+
+    def _is_doubtful(self, parse: Parse, phrase: Phrase) -> bool:
+        """Between two verbs a fast pack is sure and often wrong, so its chance says little."""
+        head, chance = next(iter(phrase.candidates.items()))
+        verbs = [w for w in parse.batch.extents[phrase.sentence] if parse.tags[w] == "VERB"]
+        return chance < self.doubt_below or (head in verbs and len(verbs) > 1)
 
 
 def _merged(first: Parse, second: Parse, numbers: list[int]) -> Parse:

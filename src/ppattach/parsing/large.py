@@ -2,16 +2,22 @@
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache
+from threading import Lock
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ppattach.packs.encoder import WEIGHTS
 from ppattach.packs.large import LargePack
 from ppattach.parsing.guesses import Guesses
 from ppattach.parsing.large_network import LargeNetwork
 from ppattach.parsing.parser import Parser
 from ppattach.records.batch import Batch
 from ppattach.records.parse import ROOT, Parse
+
+_LOADED: WeakValueDictionary[str, LargeNetwork] = WeakValueDictionary()
+_LOADING = Lock()
 
 
 class LargeParser(Parser):
@@ -39,7 +45,11 @@ class LargeParser(Parser):
 
     @cached_property
     def _network(self) -> LargeNetwork:
-        return LargeNetwork(self.pack, self._folder)
+        """Shared with the other languages of this part, for as long as any of them needs it."""
+        key = repr((self.pack.manifest, self._folder, (self._folder / WEIGHTS).stat().st_mtime_ns))
+        with _LOADING:
+            network = _LOADED[key] = _LOADED.get(key) or LargeNetwork(self.pack, self._folder)
+        return network
 
 
 def _chances(parse: Parse, window: slice) -> NDArray[np.float32]:

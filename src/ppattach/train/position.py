@@ -51,7 +51,10 @@ def build_position(job: Job[PositionRecipe]) -> Built:
 
     def weigh(folder: Path) -> None:
         sample = position_sample(job, Pack(assemble(folder / "pack", [placing], fields), None))
-        weights = fit([sample], ENGLISH if recipe.english else ()) | recipe.weights.fixed
+        weights = (
+            fit([sample], ENGLISH if recipe.english else (), recipe.weights.calibrating)
+            | recipe.weights.fixed
+        )
         write_record(folder / "weights.json", {"text": weights})
 
     dictionary = job.places.hashes(job.places.data, [recipe.dictionary])

@@ -36,8 +36,11 @@ def weights_with_counts(
     """For each task, of a model whose fast pack has tables."""
     samples = task_samples(model, tuning, settings, data)
     signals = {"text": [*COUNTS, *settings.shape], "choose": [*COUNTS, "distance", *LISTS]}
+    calibrating = {"text": settings.calibrating, "choose": 0}
     return {
-        task: fit([sample], signals[task]) | settings.fixed | _phrase_weight(sample)
+        task: fit([sample], signals[task], calibrating[task])
+        | settings.fixed
+        | _phrase_weight(sample)
         for task, sample in samples.items()
         if sample.answers or task == "text"
     }
@@ -55,7 +58,7 @@ def task_samples(
     return {"text": text, "choose": choice_sample(parser, text, quadruples)}
 
 
-def fit(samples: Sequence[Sample], signals: Sequence[str]) -> Weights:
+def fit(samples: Sequence[Sample], signals: Sequence[str], calibrating: float = 0) -> Weights:
     """The weight of the parser's probability, and of each signal that is worth anything."""
     samples = [sample for sample in samples if sample.answers]
     if not samples:
@@ -66,7 +69,9 @@ def fit(samples: Sequence[Sample], signals: Sequence[str]) -> Weights:
     marks = np.concatenate([sample.marks for sample in samples])
     importance = np.array([answer.importance for sample in samples for answer in sample.answers])
     weights = fitted(names, matrix, sizes, marks)
-    weights *= _honest_scale(matrix @ weights, sizes, marks, importance)
+    weights *= _honest_scale(
+        matrix @ weights, sizes, marks, importance * (importance >= calibrating)
+    )
     found = dict(zip(names, weights.round(3).tolist(), strict=True))
     return {n: w for n, w in found.items() if abs(w) >= _NEGLIGIBLE or n == "structure"}
 

@@ -73,15 +73,18 @@ def _profiles(job: Job[LargeRecipe]) -> dict[str, Profile]:
 
 def _weigh(job: Job[LargeRecipe], graph: Path, fields: dict[str, object], folder: Path) -> None:
     """The weights of `combined`: beside each fast pack, and for the languages that have none."""
-    part, settings = LargePack(assemble(folder / "pack", [graph], fields)), job.recipe.weights
-    mixed, samples = {}, []
-    for name, profile in _profiles(job).items():
-        if not (tuning := job.tuning(name)):
-            continue
-        parser = parser_for(Model(profile, None, part))
-        samples.append(text_sample(parser, Evidence(profile, None), tuning))
-        if fast := find_pack(profile):
-            model = Model(profile, fast, part)
-            mixed[profile.code] = weights_with_counts(model, tuning, settings, job.places.data)
-    alone = {"text": fit(samples, settings.shape) | settings.fixed}
+    part = LargePack(assemble(folder / "pack", [graph], fields))
+    settings, data = job.recipe.weights, job.places.data
+    tuned = {profile: job.tuning(name) for name, profile in _profiles(job).items()}
+    tuned = {profile: tuning for profile, tuning in tuned.items() if tuning}
+    mixed = {
+        profile.code: weights_with_counts(Model(profile, fast, part), tuning, settings, data)
+        for profile, tuning in tuned.items()
+        if (fast := find_pack(profile))
+    }
+    samples = [
+        text_sample(parser_for(Model(profile, None, part)), Evidence(profile, None), tuned[profile])
+        for profile in [profile for profile in tuned if profile.code not in mixed] or tuned
+    ]
+    alone = {"text": fit(samples, settings.shape, settings.calibrating) | settings.fixed}
     write_record(folder / "weights.json", {"alone": alone, "mixed": mixed})

@@ -29,8 +29,8 @@ class Design(Settings):
 class Mixing(Settings):
     """How the part works with a language's fast pack."""
 
-    doubt_below: Share = 0.98  # a sentence is reread if any of its phrases is less sure than this
-    share: Share = 0.75  # of the large model in a reread sentence's probabilities
+    doubt_below: Share = 0.99  # a sentence is reread if any of its phrases is less sure than this
+    share: Share = 0.7  # of the large model in a reread sentence's probabilities
 
 
 class LargeRecipe(NetworkRecipe):
