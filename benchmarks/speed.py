@@ -16,7 +16,7 @@ from benchmarks.common import ONE_THREAD, print_machine, print_table, write_samp
 ROOT = Path(__file__).parent.parent
 CORPORA = {"es": "news-leipzig", "en": "news-leipzig"}
 WORDS, SHORT_TEXTS, REQUEST = 100_000, 1000, 45_000
-RUNS = 3
+RUNS = 2
 JOBS = [  # the interface, its input, and how the table names that
     ("command jsonl", "file", "100,000 words"),
     ("command tsv", "file", "100,000 words"),
