@@ -145,5 +145,9 @@ def test_repair_refuses_the_wrong_language(run, write):
     assert file.read_text() == trees
 
 
+def test_a_language_with_no_fast_pack_names_the_option_even_for_text_without_a_marker(run):
+    assert "--model large" in run("attach", "-l", "fr", "-t", "Il mange.").refusal()
+
+
 def test_version(run):
     assert run("--version") == (0, f"ppattach {ppattach.__version__}\n", "")
