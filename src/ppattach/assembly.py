@@ -12,7 +12,6 @@ from ppattach.records.phrases import BARE, Phrase
 from ppattach.trees.walking import first_words, last_words
 
 _BRACKETS = {")": "(", "]": "[", "”": "“", "»": "«"}
-_DIGITS = 1e6  # rounding to a whole number is three times as quick as to six places
 _STRAY = ("PUNCT", "CCONJ")
 
 
@@ -50,9 +49,8 @@ class _Assembler:
             Candidate(
                 word_of(parse, word, text, first),
                 score,
-                round(probability * _DIGITS) / _DIGITS,
-                round((phrase.candidates.get(word, 0) if before is None else before) * _DIGITS)
-                / _DIGITS,
+                _rounded(probability),
+                _rounded(phrase.candidates.get(word, 0) if before is None else before),
                 evidence,
                 note,
             )
@@ -94,7 +92,12 @@ class _Assembler:
             first += 1
         while last > core_last and tags[last] in _STRAY and not _closes(forms, first, last):
             last -= 1
-        return parse.starts[min(first, core_first)], parse.ends[max(last, core_last)]
+        return parse.starts[first], parse.ends[max(last, core_last)]
+
+
+def _rounded(probability: float) -> float:
+    """To six places. This is three times as quick as asking `round` for them."""
+    return round(probability * 1e6) / 1e6
 
 
 def _conjuncts(parse: Parse, nouns: set[int]) -> dict[int, list[int]]:

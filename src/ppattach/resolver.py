@@ -188,9 +188,8 @@ class Resolver:
 
     def attachments(self, batch: Batch) -> list[list[Attachment]]:
         """For each sentence. One that has no marker is not even parsed."""
-        wanted = [self.order.may_have_phrases(sentence.forms) for sentence in batch.sentences]
-        if not self.parser.reads_raw_text:  # it must see raw text, to refuse it
-            wanted = [True] * len(wanted)
+        sees_all = not self.parser.reads_raw_text  # it must see raw text, to refuse it
+        wanted = [sees_all or self.order.may_have_phrases(s.forms) for s in batch.sentences]
         if not all(wanted):
             batch = Batch(compress(batch.sentences, wanted))
         # A batch makes many records and no cycles, so collecting would waste a sixth of the time.

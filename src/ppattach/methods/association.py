@@ -35,16 +35,11 @@ class Association:
         nouns: Ints,
         every_link: Ints,
     ) -> None:
-        self.relations, self._table = relations, relations.table
+        self.relations = relations
         self._heads, self._links, self._nouns = heads, links, nouns
         # A key is its three parts side by side, and ANY is 0.
-        head, link, noun, kind, anywhere = (
-            keys_of(heads, ANY, ANY),
-            keys_of(ANY, links, ANY),
-            nouns,
-            keys_of(ANY, classes, ANY),
-            keys_of(ANY, every_link, ANY),
-        )
+        head, kind = keys_of(heads, ANY, ANY), keys_of(ANY, classes, ANY)
+        link, anywhere = keys_of(ANY, links, ANY), keys_of(ANY, every_link, ANY)
         pair = head[:, :, None] | link[:, None]
         (
             self.totals,  # [row, head]
@@ -58,12 +53,12 @@ class Association:
         ) = self._counts(
             head | kind[:, None],
             pair,
-            pair[..., None] | noun[:, None, None],
+            pair[..., None] | nouns[:, None, None],
             kind,
             link,
-            link[:, :, None] | noun[:, None],
+            link[:, :, None] | nouns[:, None],
             anywhere,
-            anywhere[:, :, None] | noun[:, None],
+            anywhere[:, :, None] | nouns[:, None],
         )
 
     def base_rate(self, usual: Floats | float = 0.0, weight: int = 1) -> Floats:
@@ -85,7 +80,7 @@ class Association:
 
     def commonest(self, kind: str, limit: int) -> list[list[Count]]:
         """Each row's largest triple counts, under their own words."""
-        relations, table = self.relations, self._table
+        relations, table = self.relations, self.relations.table
         found: list[list[Count]] = [[] for _ in self._heads]
         places = np.nonzero(self.triples)
         counts = self.triples[places]
@@ -110,7 +105,9 @@ class Association:
 
     def _counts(self, *keys: Ints) -> list[Ints]:
         """In one search, as a short text's time goes on the number of searches."""
-        found = self._table.counts_of(PARSED, np.concatenate([some.ravel() for some in keys]))
+        found = self.relations.table.counts_of(
+            PARSED, np.concatenate([some.ravel() for some in keys])
+        )
         ends = accumulate(some.size for some in keys)
         return [
             found[end - some.size : end].reshape(some.shape)

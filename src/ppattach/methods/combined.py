@@ -39,13 +39,28 @@ def combined(
     options = map(Option, heads, scores.tolist(), chances, counts, repeat(None), before.tolist())
     verdicts = [Verdict("combined", ranked(list(islice(options, size)))) for size in sizes.tolist()]
     if "phrases" in weights and evidence.without_relations:
-        asked = [i for i, v in enumerate(verdicts) if v.options[0].probability < CONSULT_BELOW]
-        for source in evidence.without_relations:
-            open_cases = {place: _contenders(phrases[place], verdicts[place]) for place in asked}
-            for place, found in _hits(parse, open_cases, source, evidence.profile).items():
-                verdicts[place] = _reweighed(verdicts[place], found, weights["phrases"])
-                del open_cases[place]
-            asked = list(open_cases)
+        return _consulted(parse, phrases, verdicts, evidence, weights["phrases"])
+    return verdicts
+
+
+def _consulted(
+    parse: Parse,
+    phrases: Sequence[Phrase],
+    verdicts: list[Verdict],
+    evidence: Evidence,
+    weight: float,
+) -> list[Verdict]:
+    """Each doubtful phrase is weighed again with the first source that has anything on it."""
+    verdicts = list(verdicts)
+    doubtful = {
+        place: _contenders(phrases[place], verdict)
+        for place, verdict in enumerate(verdicts)
+        if verdict.options[0].probability < CONSULT_BELOW
+    }
+    for source in evidence.without_relations:
+        for place, found in _hits(parse, doubtful, source, evidence.profile).items():
+            verdicts[place] = _reweighed(verdicts[place], found, weight)
+            del doubtful[place]
     return verdicts
 
 

@@ -45,8 +45,10 @@ class Escalation(Parser):
     def _is_doubtful(self, parse: Parse, phrase: Phrase) -> bool:
         """Between two verbs a fast pack is sure and often wrong, so its chance says little."""
         head, chance = next(iter(phrase.candidates.items()))
-        verbs = [w for w in parse.batch.extents[phrase.sentence] if parse.tags[w] == "VERB"]
-        return chance < self.doubt_below or (head in verbs and len(verbs) > 1)
+        if chance < self.doubt_below:
+            return True
+        words = parse.batch.extents[phrase.sentence]
+        return parse.tags[head] == "VERB" and parse.tags[words.start : words.stop].count("VERB") > 1
 
 
 def _merged(first: Parse, second: Parse, numbers: list[int]) -> Parse:
