@@ -10,21 +10,23 @@ import torch
 
 from ppattach.evidence.opening import PIVOT, Evidence
 from ppattach.packs.lexicon import unpacked
-from ppattach.packs.model import Model, find_model
+from ppattach.packs.model import LARGE, Model, find_model
 from ppattach.packs.pack import Pack, read_record
 from ppattach.packs.profile import load_profile
 from ppattach.packs.vocabulary import Vocabulary
 from ppattach.packs.writing import write_record
 from ppattach.parsing.fast import FastParser
 from ppattach.train.agreement import check_agreement
+from ppattach.train.examples import Example
 from ppattach.train.fast import tables
 from ppattach.train.fast.corpora import Corpora
 from ppattach.train.fast.export import export_network
 from ppattach.train.fast.grammar import Grammar
 from ppattach.train.fast.lemmas import Learner
 from ppattach.train.fast.network import FastNetwork
+from ppattach.train.fast.sampling import samples
 from ppattach.train.fast.settings import TEXT, FastRecipe
-from ppattach.train.fast.teaching import taught_examples
+from ppattach.train.fast.teaching import Teacher
 from ppattach.train.fast.vectors import build_vectors
 from ppattach.train.job import Built, Job
 from ppattach.train.loop import Course, train
@@ -79,8 +81,7 @@ class _Build:
     def network(self, stages: list[Path]) -> Path:
         """With `stages`, the vectors and the lemmas, it makes a pack that can parse."""
         recipe, vectors = self.recipe, stages[0]
-        taught = {TEXT: taught_examples(self.job, self.corpora, self.profile)}
-        material = replace(self.material, training=self.material.training | taught)
+        material = replace(self.material, training=self.material.training | {TEXT: self._taught()})
         course = Course(recipe.phases, recipe.learning, material)
         torch.manual_seed(recipe.learning.seed)
         network = FastNetwork(
@@ -137,6 +138,13 @@ class _Build:
             write_record(folder / "weights.json", found)
 
         return self._stage("weights", [*stages, self.job.weighing_inputs()], weigh)
+
+    def _taught(self) -> list[Example]:
+        settings = self.recipe.teaching
+        name = LARGE if settings.teacher == LARGE else self.places.recipe / settings.teacher
+        teacher = Teacher(self.profile, name, self.job.workshop.folder / "labels")
+        texts = samples(self.recipe, self.corpora, self.profile)
+        return list(teacher.taught(texts, settings.temperature))
 
     def _stage(self, name: str, inputs: list[object], build: Callable[[Path], None]) -> Path:
         return self.job.workshop.stage(name, [VERSION, *inputs], build)

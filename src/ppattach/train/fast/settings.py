@@ -16,7 +16,7 @@ class Text(Settings):
 
 class Teaching(Settings):
     teacher: str = "large"  # or the folder of a part of the large model, beside the recipe
-    words: PositiveInt  # that it labels. A corpus gives them by the square root of its size.
+    words: PositiveInt  # that it labels, in equal shares from the corpora
     min_words: PositiveInt = 5  # of a sentence
     temperature: PositiveFloat = 1  # above 1, its second choices count for more
 

@@ -1,105 +1,97 @@
 """The large model labels raw text for the small network to learn from."""
 
-import gzip
 import logging
-import random
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
-from sys import intern
 from typing import Any
 
 import numpy as np
 import orjson
+import torch
+from numpy.typing import NDArray
 
 from ppattach.errors import PpattachError
-from ppattach.packs.model import LARGE, Model, find_model
+from ppattach.packs.model import LARGE, find_model
 from ppattach.packs.profile import Profile
-from ppattach.packs.writing import write_record
-from ppattach.parsing.choosing import parser_for
-from ppattach.parsing.parser import Parser
-from ppattach.records.batch import Batch
-from ppattach.records.parse import ROOT
-from ppattach.records.sentence import Sentence
 from ppattach.streams import batched
-from ppattach.text.blocks import Layout
-from ppattach.text.reader import Reader
-from ppattach.train.examples import KINDS, Example, unlabelled
-from ppattach.train.fast.corpora import Corpora
-from ppattach.train.fast.settings import FastRecipe
-from ppattach.train.job import Job
+from ppattach.train.batches import by_length
+from ppattach.train.examples import KINDS, Example
+from ppattach.train.large.network import LargeNetwork
+from ppattach.train.large.restoring import restored
+from ppattach.train.targets import targets
+from ppattach.train.tuning import device_of
 
 logger = logging.getLogger(__name__)
-_CHUNK_WORDS = 50_000  # in one file, so that a killed run loses little
+_CHUNK_WORDS = 25_000  # in one file, so that a killed run loses little
+_BATCH_SIZE = 800
+_OPTIONS = 4
+
+Labels = dict[str, NDArray[Any]]  # each with a row for each word of a chunk
 
 
-def taught_examples(job: Job[FastRecipe], corpora: Corpora, profile: Profile) -> list[Example]:
-    settings, teacher = job.recipe.teaching, _teacher(job, profile)
-    chosen = [settings.words, settings.min_words, job.recipe.learning.max_words]
-    inputs = [corpora.inputs, chosen, teacher.manifests]
-    stage = job.workshop.stage("labels", inputs, partial(_label, job, corpora, teacher))
-    chunks = (orjson.loads(gzip.decompress(f.read_bytes())) for f in sorted(stage.glob("*.gz")))
-    return [_example(row, profile, settings.temperature) for chunk in chunks for row in chunk]
+class Teacher:
+    """It keeps its labels in files named by a hash of their text, so none is made twice."""
 
+    def __init__(self, profile: Profile, name: str | Path, folder: Path) -> None:
+        part = find_model(profile, name).large
+        if part is None:
+            raise PpattachError(f"the teacher '{name}' is not a large model; use '{LARGE}'")
+        self._profile, self._part, self._folder = profile, part, folder
+        folder.mkdir(parents=True, exist_ok=True)
 
-def _teacher(job: Job[FastRecipe], profile: Profile) -> Model:
-    """Without the present fast pack, so that a rebuild owes nothing to the pack before it."""
-    name = job.recipe.teaching.teacher
-    part = find_model(profile, name if name == LARGE else job.places.recipe / name).large
-    if part is None:
-        raise PpattachError(f"the teacher '{name}' is no part of the large model; use '{LARGE}'")
-    return Model(profile, None, part)
+    def taught(self, texts: Iterable[Iterable[Example]], temperature: float) -> Iterator[Example]:
+        """The examples of each text, which get the teacher's trees as they are asked for."""
+        words = 0
+        for chunk in (chunk for text in texts for chunk in batched(text, len, _CHUNK_WORDS)):
+            words += sum(map(len, chunk))
+            if not (path := self._path(chunk)).exists():
+                np.savez(draft := path.with_suffix(".draft.npz"), **self._labels(chunk))
+                draft.replace(path)
+                logger.info("labels: the large model has read %s words", f"{words:,}")
+            with np.load(path) as labels:
+                self._fill(chunk, dict(labels), temperature)
+            yield from chunk
 
+    def _path(self, chunk: list[Example]) -> Path:
+        words = [(example.forms, example.starts, example.ends) for example in chunk]
+        key = orjson.dumps([self._part.manifest["checksums"]["tensors.npz"], words])
+        return self._folder / f"{sha256(key).hexdigest()[:16]}.npz"
 
-def _label(job: Job[FastRecipe], corpora: Corpora, teacher: Model, folder: Path) -> None:
-    parser = parser_for(teacher)
-    chunks = list(batched(_sample(job.recipe, corpora, teacher.profile), len, _CHUNK_WORDS))
-    for number, chunk in enumerate(chunks, 1):
-        if not (path := folder / f"{number:05}.json.gz").exists():
-            write_record(draft := path.with_name("draft.json.gz"), list(_rows(parser, chunk)))
-            draft.replace(path)
-            logger.info("labels: %d of %d files", number, len(chunks))
+    @cached_property
+    def _network(self) -> LargeNetwork:
+        return restored(self._part)
 
+    @torch.inference_mode()
+    def _labels(self, chunk: list[Example]) -> Labels:
+        network, sizes = self._network, np.array(list(map(len, chunk)))
+        firsts = dict(zip(map(id, chunk), sizes.cumsum() - sizes, strict=True))
+        heads = np.zeros((sizes.sum(), _OPTIONS), np.int16)
+        chances = np.zeros((sizes.sum(), _OPTIONS), np.float16)
+        labels = np.zeros((sizes.sum(), len(KINDS)), np.int16)
+        for batch in by_length(chunk, network.length, _BATCH_SIZE):
+            wanted = targets(batch, network.inventory, device_of(network))
+            scores = network(batch, wanted)
+            rows = np.concatenate([firsts[id(e)] + np.arange(len(e)) for e in batch])
+            best = scores.arcs[wanted.present].exp().topk(min(_OPTIONS, scores.arcs.shape[2]))
+            kept = slice(best.values.shape[1])
+            heads[rows, kept], chances[rows, kept] = best.indices.cpu(), best.values.cpu()
+            found = [kind[wanted.present].argmax(-1) for kind in scores.labels]
+            labels[rows] = torch.stack(found, -1).cpu()
+        return {"heads": heads, "chances": chances, "labels": labels}
 
-def _sample(recipe: FastRecipe, corpora: Corpora, profile: Profile) -> Iterator[Sentence]:
-    """Random sentences, none twice. Small corpora go first, and the rest make up their lack."""
-    reader, wanted = Reader(profile), recipe.teaching.words
-    sizes = {file: sum(map(len, corpora.paragraphs(file))) ** 0.5 for file in corpora.files}
-    seen: set[str] = set()
-    for file in sorted(sizes, key=sizes.__getitem__):
-        left = wanted - wanted * sizes[file] / (sum(sizes.values()) or 1)
-        del sizes[file]
-        paragraphs = list(corpora.paragraphs(file))
-        random.Random(0).shuffle(paragraphs)
-        for text in (p[a:b] for p in paragraphs for a, b in reader.spans(p, Layout.WRAPPED)):
-            if wanted <= left:
-                break
-            sentence = reader.tokeniser.sentence(text)
-            is_usable = recipe.teaching.min_words <= len(sentence) <= recipe.learning.max_words
-            if is_usable and text not in seen:
-                seen.add(text)
-                wanted -= len(sentence)
-                yield sentence
-
-
-def _rows(parser: Parser, sentences: list[Sentence]) -> Iterator[dict[str, object]]:
-    parse = parser(Batch(sentences))
-    for extent in parse.batch.extents:
-        words = slice(extent.start, extent.stop)
-        options = parse.options[words]
-        heads = np.where(options == ROOT, np.array(extent)[:, None], options) - extent.start
+    def _fill(self, chunk: list[Example], labels: Labels, temperature: float) -> None:
+        chances = labels["chances"].astype(np.float32) ** (1 / temperature)
+        chances /= chances.sum(1, keepdims=True)
+        heads = labels["heads"] * (chances > 0)  # a short sentence's last options are padding
         columns = {
-            name: getattr(parse, name)[words] for name in ("forms", "starts", "ends", *KINDS)
+            kind: np.array(self._part.labels[kind], object)[found].tolist()
+            for kind, found in zip(KINDS, labels["labels"].T, strict=True)
         }
-        chances = parse.chances[words].astype(float).round(4)
-        yield columns | {"heads": heads.tolist(), "chances": chances.tolist()}
-
-
-def _example(row: dict[str, Any], profile: Profile, temperature: float) -> Example:
-    example = unlabelled(list(map(intern, row["forms"])), row["starts"], row["ends"])
-    example.labels = {kind: list(map(intern, row[kind])) for kind in KINDS}
-    example.heads = np.array(row["heads"], np.int16)
-    chances = np.array(row["chances"], np.float32) ** (1 / temperature)
-    example.chances = chances / chances.sum(1, keepdims=True)
-    example.mark_phrases(profile.head_final)
-    return example
+        first = 0
+        for example in chunk:
+            words, first = slice(first, first + len(example)), first + len(example)
+            example.heads, example.chances = heads[words], chances[words]
+            example.labels = {kind: column[words] for kind, column in columns.items()}
+            example.mark_phrases(self._profile.head_final)

@@ -46,20 +46,26 @@ def exported(
     model = _traced(_Inference(encoder, deepcopy(network.head).cpu(), biases), config.hidden_size)
     with safe_open(folder / WEIGHTS, "numpy") as file:
         embeddings = embeddings_name(file.keys())
-        prefix = embeddings.removesuffix(_EMBEDDINGS)
-        tensors = _rename(model.graph, prefix)
+        tensors = _rename(model.graph, embeddings.removesuffix(_EMBEDDINGS))
         checksum = 0
         for name in tensors:
             checksum = zlib.crc32(file.get_tensor(name).astype(np.float32), checksum)
     matrices = _multiply_in_int8(model, set(tensors))
     _leave_weights_outside(model.graph)
-    weights = {f"head.{name}": weight for name, weight in network.head.named_parameters()}
+    weights = own_weights(network, embeddings)
+    arrays = {name: weight.detach().cpu().numpy() for name, weight in weights.items()}
+    return model.SerializeToString(), arrays, Borrowed(embeddings, tensors, matrices, checksum)
+
+
+def own_weights(network: LargeNetwork, embeddings: str) -> dict[str, Tensor]:
+    """By their names in a pack. An adapter is named after its matrix in the encoder's file."""
+    prefix = embeddings.removesuffix(_EMBEDDINGS)
+    weights: dict[str, Tensor] = dict(network.head.named_parameters("head"))
     for name, weight in network.encoder.named_parameters():
         for ending, part in _ADAPTERS.items():
             if name.endswith(ending):
                 weights[f"{prefix}{name.removesuffix(ending)}.weight{part}"] = weight
-    arrays = {name: weight.detach().cpu().numpy() for name, weight in weights.items()}
-    return model.SerializeToString(), arrays, Borrowed(embeddings, tensors, matrices, checksum)
+    return weights
 
 
 def embeddings_name(names: Iterable[str]) -> str:

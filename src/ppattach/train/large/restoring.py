@@ -1,0 +1,43 @@
+"""A published part of the large model as a torch network again, to label text with.
+
+In bfloat16 and in batches it is half as fast again as the 8-bit graph, and it can use a GPU.
+"""
+
+import torch
+from peft.tuners.lora import LoraLayer
+from torch import Tensor
+
+from ppattach.packs.large import DOWN, LargePack
+from ppattach.train.examples import KINDS
+from ppattach.train.large.export import own_weights
+from ppattach.train.large.network import LargeNetwork
+from ppattach.train.large.settings import Design
+from ppattach.train.targets import Inventory
+
+
+@torch.no_grad()
+def restored(part: LargePack) -> LargeNetwork:
+    tensors = {name: torch.from_numpy(array) for name, array in part.tensors().items()}
+    styles = ["" for _ in tensors["head.style_embeddings.weight"]]
+    inventory = Inventory({kind: part.labels[kind] for kind in KINDS}, styles)
+    network = LargeNetwork(part.encoder.folder(), _design(part, tensors), inventory)
+    for name, weight in own_weights(network, part.borrowed().embeddings).items():
+        weight.copy_(tensors[name])
+    for layer in network.modules():
+        if isinstance(layer, LoraLayer):
+            layer.merge()
+    return network.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+
+
+def _design(part: LargePack, tensors: dict[str, Tensor]) -> Design:
+    ranks = [
+        len(tensor) for name, tensor in tensors.items() if name.endswith(f"query.weight{DOWN}")
+    ]
+    return Design(
+        encoder=part.encoder.name,
+        layers=len(ranks),
+        mixed_layers=len(tensors["head.mix"]),
+        rank=ranks[0],
+        arc_size=len(tensors["head.scorer.query.weight"]),
+        relation_size=tensors["head.scorer.relations.weight"].shape[1],
+    )
