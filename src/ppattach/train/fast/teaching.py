@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import orjson
 import torch
-from numpy.typing import NDArray
 
 from ppattach.errors import PpattachError
 from ppattach.packs.model import LARGE, find_model
@@ -28,7 +27,7 @@ _CHUNK_WORDS = 25_000  # in one file, so that a killed run loses little
 _BATCH_SIZE = 800
 _OPTIONS = 4
 
-Labels = dict[str, NDArray[Any]]  # each with a row for each word of a chunk
+Labels = dict[str, Any]  # arrays, each with a row for each word of a chunk
 
 
 class Teacher:
