@@ -45,6 +45,7 @@ class Profile:
     infinitive_endings: list[str] = field(default_factory=list)
     plural_rules: Rules = field(default_factory=list)
     irregular_plurals: dict[str, str] = field(default_factory=dict)
+    case_endings: dict[str, str] = field(default_factory=dict)
     english: dict[str, list[str]] = field(default_factory=dict)
 
     @property

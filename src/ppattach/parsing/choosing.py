@@ -26,5 +26,5 @@ def _large_parser(part: LargePack, fast: Parser | None, profile: Profile) -> Par
     except ImportError:
         raise missing_extra("large", "the large model") from None
     if fast is None:
-        return LargeParser(part, Lemmatiser(profile))
-    return Escalation(fast, LargeParser(part, fast.lemma), word_order(profile))
+        return LargeParser(profile, part, Lemmatiser(profile))
+    return Escalation(fast, LargeParser(profile, part, fast.lemma), word_order(profile))

@@ -17,7 +17,7 @@ from ppattach.parsing.runtime import start_session
 from ppattach.records.batch import Batch
 from ppattach.records.parse import Parse
 from ppattach.streams import distinct
-from ppattach.text.lemmas import apply_rules
+from ppattach.text.lemmas import lemma_of
 
 _GROUP = 32  # windows in one run of the network; more gain nothing
 
@@ -27,6 +27,7 @@ class FastParser(Parser):
 
     def __init__(self, profile: Profile, pack: Pack) -> None:
         self._profile, self._pack = profile, pack
+        self.case_endings = profile.case_endings
         self.lemma = lru_cache(100_000)(self.lemma)  # type: ignore[method-assign]
 
     def __call__(self, batch: Batch) -> Parse:
@@ -40,7 +41,7 @@ class FastParser(Parser):
 
     def lemma(self, form: str, tag: str) -> str:
         lexicon = self._lexicon
-        return apply_rules(lexicon.vocabulary.restored(fold(form)), lexicon.endings.get(tag, {}))
+        return lemma_of(fold(form), tag, lexicon.endings, lexicon.vocabulary.restored)
 
     @cached_property
     def _lexicon(self) -> Lexicon:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ppattach.packs.encoder import WEIGHTS
 from ppattach.packs.large import LargePack
+from ppattach.packs.profile import Profile
 from ppattach.parsing.guesses import Guesses
 from ppattach.parsing.large_network import LargeNetwork
 from ppattach.parsing.parser import Parser
@@ -23,7 +24,8 @@ _LOADING = Lock()
 class LargeParser(Parser):
     """The encoder is fetched at once, and loaded when it is first needed."""
 
-    def __init__(self, pack: LargePack, lemma: Callable[[str, str], str]) -> None:
+    def __init__(self, profile: Profile, pack: LargePack, lemma: Callable[[str, str], str]) -> None:
+        self.case_endings = profile.case_endings
         self.pack, self._folder = pack, pack.encoder.folder()
         self._lemma = lru_cache(100_000)(lemma)
 

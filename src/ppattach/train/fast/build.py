@@ -28,6 +28,7 @@ from ppattach.train.fast.sampling import samples
 from ppattach.train.fast.settings import TEXT, FastRecipe
 from ppattach.train.fast.teaching import Teacher
 from ppattach.train.fast.vectors import build_vectors
+from ppattach.train.fast.wordlist import LIST_VERSION, listed_words
 from ppattach.train.job import Built, Job
 from ppattach.train.loop import Course, train
 from ppattach.train.publishing import assemble
@@ -72,11 +73,12 @@ class _Build:
 
         def learn(folder: Path) -> None:
             words = read_record(vectors / "words.json.gz")
-            learner = Learner(self.profile, settings, grammar, words, self.corpora.lemmas())
+            listed = listed_words(self.profile.code) if settings.word_list else {}
+            learner = Learner(self.profile, settings, grammar, words, self.corpora.lemmas(), listed)
             trees = training_trees(self.recipe.sources, self.places)
             write_record(folder / "lemmas.json.gz", learner.rules(trees))
 
-        return self._stage("lemmas", [vectors, settings, grammar], learn)
+        return self._stage("lemmas", [vectors, settings, grammar, LIST_VERSION], learn)
 
     def network(self, stages: list[Path]) -> Path:
         """With `stages`, the vectors and the lemmas, it makes a pack that can parse."""

@@ -50,6 +50,7 @@ class Design(Settings):
 
 class Lemmas(Settings):
     grammar: str = ""  # a file beside the recipe, with forms that the treebanks do not show
+    word_list: bool = True  # simplemma's, if it has the language
     rewrites: list[tuple[str, str]] = []  # patterns and replacements for the treebanks' lemmas
     trust_treebanks: bool = True  # or else the dictionary outranks them on nouns
 
