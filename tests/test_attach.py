@@ -144,6 +144,14 @@ def test_workers_keep_the_order(run, write):
     assert run(*JSON, file, "--workers", 2).out == run(*JSON, file).out != ""
 
 
+def test_workers_read_the_named_evidence(run, write):
+    table = write("t.tsv", "gato\t90\ngato con un telescopio\t9\nveo\t90\n")
+    command = (*JSON, "-t", "Veo un gato con un telescopio.", "-m", "calvo-gelbukh", "-e", table)
+    [record] = run(*command, "--workers", 2).records
+    assert record["head"]["text"] == "gato"
+    assert [record] == run(*command).records
+
+
 def test_a_closed_pipe_ends_quietly(write):
     with subprocess.Popen(
         [*COMMAND, *JSON, write("a.txt", TEXT * 2000)],

@@ -84,7 +84,7 @@ def attach(
         from ppattach.workers import in_order, process_pool
 
         with process_pool(workers) as pool:
-            work = partial(_work_elsewhere, tuple(settings.items()), render)
+            work = partial(_work_elsewhere, _frozen(settings), render)
             _print(_gathered(resolver, in_order(pool, work, batches, 2 * workers)), header)
     report_rules(resolver)
 
@@ -132,6 +132,14 @@ def _trees(resolver: Resolver, batch: Batch) -> str:
 
 def _work(resolver: Resolver, render: Render, batch: Batch) -> tuple[int, Output]:
     return len(batch), render(resolver, batch)
+
+
+def _frozen(settings: dict[str, Any]) -> Frozen:
+    """Without lists, as a worker keeps its resolver under them."""
+    return tuple(
+        (name, tuple(value) if isinstance(value, list) else value)
+        for name, value in settings.items()
+    )
 
 
 def _work_elsewhere(settings: Frozen, render: Render, batch: Batch) -> tuple[int, Output, Rulings]:
