@@ -196,6 +196,14 @@ def test_dedupe_holds_across_additions(index, counts, write):
     assert counts(folder, "camión") == [4]
 
 
+def test_dedupe_takes_a_sentence_of_conllu_for_a_line(run, counts, write, tmp_path):
+    sentences = ["El camión sale", "El camión frena", "El camión sale"]
+    content = "".join(f"# sent_id = {n}\n{conllu(s)}" for n, s in enumerate(sentences))
+    options = ("-l", "es", "-o", tmp_path / "i", "--phrases-only", "--dedupe", "--workers", 1)
+    assert "skipped: 1" in run("index", write("c.conllu", content + "1 Veo\n"), *options).err
+    assert counts(tmp_path / "i", "camión", "camión sale") == [2, 1]
+
+
 @pytest.mark.parametrize("layout", [(), ("--wrapped",)])
 def test_dedupe_keeps_wrapped_paragraphs_whole(index, counts, write, layout):
     paragraphs = [f"Veo desde aquí {thing} con un\ntelescopio.\n\n" for thing in ("Marte", "Venus")]

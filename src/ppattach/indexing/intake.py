@@ -13,6 +13,7 @@ from ppattach.evidence.parts import Part
 from ppattach.indexing.folder import discard
 from ppattach.io.documents import Item, read_file
 from ppattach.io.reading import BadDocument, Reading
+from ppattach.io.treebanks import Annotated
 from ppattach.normalise import fold
 from ppattach.records.document import Document
 from ppattach.text.blocks import Layout
@@ -85,12 +86,20 @@ def as_sentences(
 ) -> Iterator[Item]:
     """A document for each sentence, less those of the lines that were seen before."""
     for item in items:
-        if not isinstance(item, Document):
+        if isinstance(item, Document):
+            for line in _unwrapped_lines(item.text, reader, layout):
+                if seen is None or seen.is_new(item.text[line[0][0] : line[-1][1]]):
+                    yield from (Document(item.text[start:end]) for start, end in line)
+        elif isinstance(item, BadDocument) or seen is None or not _is_repeat(item, seen):
             yield item
-            continue
-        for line in _unwrapped_lines(item.text, reader, layout):
-            if seen is None or seen.is_new(item.text[line[0][0] : line[-1][1]]):
-                yield from (Document(item.text[start:end]) for start, end in line)
+
+
+def _is_repeat(item: Annotated, seen: SeenLines) -> bool:
+    """In CoNLL-U, a sentence's text stands for a line."""
+    try:
+        return not seen.is_new(item.block().sentence().text)
+    except PpattachError:
+        return False  # the worker that reads it will report it
 
 
 def _unwrapped_lines(text: str, reader: Reader, layout: Layout) -> Iterator[list[Span]]:
