@@ -30,6 +30,7 @@ TABLE_SAVINGS = SAVINGS | {
     "upper case": str.upper,
     "title": lambda text: "My table\n\n" + text,
     "empty rows and columns": lambda text: text.replace("\n", "\t\t\n\t\t\n"),
+    "blank cells": lambda text: text.replace("\t", ",") + "\xa0,\xa0\n",
     "other column order": lambda text: "".join(
         "\t".join(row.split("\t")[::-1]) + "\n" for row in text.splitlines()
     ),

@@ -47,6 +47,7 @@ def test_importing_ngrams(run, counts, write, tmp_path):
     )
     assert counts(tmp_path / "all.tsv", "ver con", '" ver', "raro") == [112, 50, 0]
     assert "exists" in run("import", books, "-o", web).refusal()
+    assert ".tsv name" in run("import", books, "-o", tmp_path / "all.tsv.gz").refusal()
 
 
 @pytest.mark.parametrize(

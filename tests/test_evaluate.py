@@ -69,7 +69,7 @@ def test_quadruples_from_a_list_and_from_a_treebank(run, write):
 
 
 def test_the_table(run, write):
-    out = run("evaluate", write("g.conllu", GOLD), "-l", "en", "-m", "noun", "-m", "nearest").out
+    out = run("evaluate", write("g.conll", GOLD), "-l", "en", "-m", "noun", "-m", "nearest").out
     assert "hard cases: 3" in out
     assert "75.0       66.7  50.0 (" in out
 

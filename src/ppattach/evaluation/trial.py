@@ -14,6 +14,7 @@ from ppattach.evaluation.metrics import percent, rates, summary
 from ppattach.evaluation.quadruples import Quadruple, cut_quadruples, read_quadruples
 from ppattach.io.conllu import Block, read_blocks
 from ppattach.io.files import kind_of
+from ppattach.io.treebanks import CONLLU_EXTENSIONS
 from ppattach.normalise import fold
 from ppattach.records.attachment import Attachment, Span
 from ppattach.records.batch import Batch
@@ -36,7 +37,7 @@ class Trial:
     def add(self, path: Path, *, gold_tags: bool = False, classic: bool = False) -> None:
         """A treebank or a list of quadruples. A language without a pack needs the gold tags."""
         before, profile = len(self.cases), self._first.profile
-        if kind_of(path) != ".conllu":
+        if kind_of(path) not in CONLLU_EXTENSIONS:
             self._add_quadruples(read_quadruples(path))
         elif classic:
             golds = (block.tree() for block in read_blocks(path))

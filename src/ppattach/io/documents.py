@@ -17,7 +17,7 @@ from ppattach.io.files import STDIN, chunks_of, decoded, kind_of, lines_of, name
 from ppattach.io.prose import read_prose
 from ppattach.io.reading import BadDocument, Reading, Source
 from ppattach.io.sheets import is_sheet, read_sheet
-from ppattach.io.treebanks import Annotated, is_conllu, parsed, read_annotated
+from ppattach.io.treebanks import CONLLU_EXTENSIONS, Annotated, is_conllu, parsed, read_annotated
 from ppattach.records.document import Document
 
 Item = Document | BadDocument | Annotated
@@ -27,7 +27,7 @@ INDEX_STAMP = "ppattach-index.stamp"  # the first file of every index
 _EXTENSIONS = {
     **dict.fromkeys([".txt", ".text", ".md", ""], "text"),
     **dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl"),
-    **dict.fromkeys([".conllu", ".conll", ".conllup"], "conllu"),
+    **dict.fromkeys(CONLLU_EXTENSIONS, "conllu"),
     **dict.fromkeys([".tsv", ".tab"], "tsv"),
     ".csv": "csv",
     ".parquet": "parquet",

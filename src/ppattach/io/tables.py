@@ -55,6 +55,8 @@ class Table:
         has_begun, title = self.has_header, None
         for line, text in self._lines:
             cells = _cells(text, self.separator)
+            if cells == []:  # each cell is blank, with a no-break space perhaps
+                continue
             if text.startswith("#") and not (cells and self._columns.is_data(cells)):
                 continue
             if cells is None:

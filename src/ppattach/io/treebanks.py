@@ -12,6 +12,8 @@ from ppattach.io.files import MAX_LINE, NOT_TEXT
 from ppattach.io.reading import BadDocument, Source
 from ppattach.records.document import Document
 
+CONLLU_EXTENSIONS = (".conllu", ".conll", ".conllup")
+
 _COLUMNS = re.compile(r"\ufeff?#\s*global\.columns\s*=")
 _COMMENT = re.compile(r"#\s*(?:sent_id\s*=|newdoc\s+id\s*=|text\s*=)")
 _WORD = re.compile(r"\d+(?:[-.]\d+)?(?:\t[^\t]*){5}\t(?:\d+|_)(?:\t[^\t]*){3}\s*")
