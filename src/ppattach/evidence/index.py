@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ppattach.errors import PpattachError
 from ppattach.evidence.parts import Part
 from ppattach.evidence.phrases.query import CountSource, Query
 from ppattach.evidence.phrases.shard import Shard, word_hashes
@@ -14,6 +15,7 @@ from ppattach.evidence.relations.table import RelationCounts
 from ppattach.evidence.triples import Ints, Triples
 from ppattach.packs.manifest import damaged, read_manifest
 from ppattach.packs.profile import Profile
+from ppattach.streams import distinct
 from ppattach.text.counted import CountedWords
 
 RELATIONS, PHRASES = "relations", "phrases"
@@ -42,6 +44,13 @@ class Index:
         if f"{PARTS}/{self.totals.folder.name}/{RELATIONS}/keys.bin" in self.manifest["files"]:
             return RelationCounts(self.table(RELATIONS), self.name)
         return None
+
+    def required_relations(self) -> RelationCounts:
+        if (relations := self.relations()) is None:
+            raise PpattachError(
+                f"{self.folder}: this index has no relation counts; build it without --phrases-only"
+            )
+        return relations
 
     def parts(self) -> list[Part]:
         parts = (*self.shards, self.totals, self.seen)
@@ -102,7 +111,6 @@ class PhraseIndex(CountSource):
 
 def _as_arrays(phrases: list[list[str]]) -> tuple[Ints, Ints, Ints]:
     """The different words' hashes, each word's place among them, and each phrase's length."""
-    words = list(chain.from_iterable(phrases))
-    places = {word: place for place, word in enumerate(dict.fromkeys(words))}
-    flat = np.fromiter(map(places.__getitem__, words), np.int64, len(words))
-    return word_hashes(list(places)), flat, np.fromiter(map(len, phrases), np.int64, len(phrases))
+    words, places = distinct(chain.from_iterable(phrases))
+    lengths = np.fromiter(map(len, phrases), np.int64, len(phrases))
+    return word_hashes(words), np.array(places, np.int64), lengths

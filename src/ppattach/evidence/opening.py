@@ -119,9 +119,4 @@ def _pack_relations(folder: Path, code: str) -> RelationCounts:
 def _english_index(folder: Path) -> RelationCounts:
     from ppattach.evidence.index import Index
 
-    relations = Index(folder, load_profile(PIVOT)).relations()
-    if relations is None:
-        raise PpattachError(
-            f"{folder}: this index has no relation counts; build it without --phrases-only"
-        )
-    return relations
+    return Index(folder, load_profile(PIVOT)).required_relations()

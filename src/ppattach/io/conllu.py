@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ppattach.errors import PpattachError
@@ -46,32 +46,43 @@ class Block:
 
     def sentence(self) -> Sentence:
         """The words, with whichever lemmas and tags the file has, and without its tree."""
-        text, starts, ends = self._spelling()
-        comments = [line.strip("\ufeff\r\n") for line in self.lines]
-        given = Given(self._labels(), None, self.words, [c for c in comments if c.startswith("#")])
-        return Sentence(text, [word[FORM] for word in self.words], starts, ends, given=given)
+        lines = (line.strip("\ufeff\r\n") for line in self.lines)
+        comments = [line for line in lines if line.startswith("#")]
+        return self._sentence(Given(self._labels(), None, self.words, comments))
 
     def has_tree(self) -> bool:
         return all(word[HEAD] != "_" and word[DEPREL] != "_" for word in self.words)
 
     def parsed_sentence(self) -> Sentence:
         """The sentence with the file's own tree."""
-        labels = self._labels() | {"relations": self._relations()}
-        return replace(self.sentence(), given=Given(labels, self._heads()))
+        labels = self._labels() | {"relations": self.relations()}
+        return self._sentence(Given(labels, self.heads()))
 
     def tree(self, number: int = 0) -> Tree:
         """All that the file says, with "" for what it leaves open."""
         text, starts, ends = self._spelling()
-        labels = self._labels() | {"relations": self._relations()}
+        labels = self._labels() | {"relations": self.relations()}
         blanks = [None] * len(self.words)
         columns = {
             name: [value or "" for value in labels.get(name, blanks)]
             for name in ("lemmas", *LABELS)
         }
-        forms, heads = [word[FORM] for word in self.words], self._heads()
+        forms, heads = [word[FORM] for word in self.words], self.heads()
         return Tree(
             forms, starts, ends, **columns, heads=heads, text=text, offset=0, origin=Origin(number)
         )
+
+    def relations(self) -> list[str]:
+        return [word[DEPREL].lower() for word in self.words]
+
+    def heads(self) -> list[int]:
+        """A word without a head counts as a root."""
+        heads = [self._head(word) for word in range(len(self.words))]
+        if has_cycle(heads):
+            raise self.error(
+                self.line_of(0), "the heads of this sentence go in a circle; correct them"
+            )
+        return heads
 
     def rewrite(self, word: int) -> None:
         """Put the word's changed cells into its line."""
@@ -86,6 +97,10 @@ class Block:
     def error(self, line: int, problem: str) -> PpattachError:
         return PpattachError(f"{self.source}, line {line}: {problem}")
 
+    def _sentence(self, given: Given) -> Sentence:
+        text, starts, ends = self._spelling()
+        return Sentence(text, [word[FORM] for word in self.words], starts, ends, given=given)
+
     def _labels(self) -> dict[str, Sequence[str | None]]:
         """The columns that have anything in them."""
         labels: dict[str, Sequence[str | None]] = {}
@@ -95,18 +110,6 @@ class Block:
         if any(word[FEATS] != "_" for word in self.words):
             labels |= {name: self._feature(feature) for name, feature in _FEATURES.items()}
         return labels
-
-    def _relations(self) -> list[str]:
-        return [word[DEPREL].lower() for word in self.words]
-
-    def _heads(self) -> list[int]:
-        """A word without a head counts as a root."""
-        heads = [self._head(word) for word in range(len(self.words))]
-        if has_cycle(heads):
-            raise self.error(
-                self.line_of(0), "the heads of this sentence go in a circle; correct them"
-            )
-        return heads
 
     def _head(self, word: int) -> int:
         cell = self.words[word][HEAD]

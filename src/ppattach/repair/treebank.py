@@ -72,8 +72,7 @@ def _tree(block: Block, ours: Tree) -> Tree:
         raise block.error(
             block.line_of(0), "this sentence has no tree; repair takes a parser's output"
         )
-    theirs = block.tree()
-    return replace(ours, heads=theirs.heads, relations=theirs.relations)
+    return replace(ours, heads=block.heads(), relations=block.relations())
 
 
 def _claims(tree: Tree, found: list[Attachment]) -> list[Claim]:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ppattach.normalise import fold
-from ppattach.packs.pack import Pack
+from ppattach.packs.pack import find_pack
 from ppattach.packs.profile import Profile
 
 SOFT = "\xad"
@@ -70,6 +70,6 @@ def _joint(first: str, second: str, in_chain: bool, profile: Profile) -> str | N
 @lru_cache(4)
 def _ranks(profile: Profile) -> dict[str, int]:
     """The pack's words by frequency, read only when a text has a broken word."""
-    folder = profile.folder / "pack"
-    words = Pack(folder, profile.code).record("words.json.gz") if folder.is_dir() else []
+    pack = find_pack(profile)
+    words = pack.record("words.json.gz") if pack else []
     return {word: rank for rank, word in enumerate(words)}

@@ -146,8 +146,4 @@ def open_database(profile: Profile, location: Location | None) -> Database:
             "counts; check the path, or build one with `ppattach index`"
         )
     index = Index(Path(location), profile)
-    if (relations := index.relations()) is None:
-        raise PpattachError(
-            f"{location}: this index has no relation counts; build it without --phrases-only"
-        )
-    return Database(relations, index)
+    return Database(index.required_relations(), index)
