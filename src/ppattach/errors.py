@@ -5,10 +5,6 @@ class PpattachError(Exception):
     """A mistake in the input or the settings. The message names the cause and the remedy."""
 
 
-class EncodingError(PpattachError):
-    """Bytes that are not UTF-8."""
-
-
 class ServiceError(PpattachError):
     """A count service failed, so the count is unknown."""
 

@@ -12,7 +12,7 @@ from typing import IO, BinaryIO
 
 import webencodings
 
-from ppattach.errors import EncodingError, PpattachError
+from ppattach.errors import PpattachError
 from ppattach.io.foreign import refuse_binary
 
 STDIN = Path("-")
@@ -127,7 +127,7 @@ def is_text(text: str) -> bool:
 
 def check_text(text: str, place: str) -> None:
     if not is_text(text):
-        raise EncodingError(f"{place}: not UTF-8 text; save it as UTF-8")
+        raise PpattachError(f"{place}: not UTF-8 text; save it as UTF-8")
 
 
 def read_text(path: Path) -> str:

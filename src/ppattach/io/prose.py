@@ -52,9 +52,8 @@ def _parts(texts: Iterable[str], name: str) -> Iterator[tuple[int, str]]:
 
 def _line_ends(text: str, start: int, limit: int) -> list[int]:
     """It takes two more characters to tell that a CR ends its line."""
-    pattern = (
-        _BREAK if text.find("\r", start) >= 0 else _LINE_FEED
-    )  # which is several times as fast
+    # The simpler pattern is several times as fast.
+    pattern = _BREAK if text.find("\r", start) >= 0 else _LINE_FEED
     ends = (match.end() for match in pattern.finditer(text, start, limit + 2))
     return [end for end in ends if end <= limit]
 

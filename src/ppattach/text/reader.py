@@ -1,4 +1,4 @@
-"""From lines of text to tokenised sentences."""
+"""Where the sentences of a text are, with the tokeniser that cuts them into words."""
 
 import re
 from collections.abc import Iterator

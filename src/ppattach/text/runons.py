@@ -10,11 +10,11 @@ Span = tuple[int, int]
 _STRENGTHS = {**dict.fromkeys([*".;:!?…", "..."], 2), **dict.fromkeys(",)]—–", 1)}
 
 
-def cuts(forms: Sequence[str], limit: int = PIECE_WORDS) -> list[int]:
-    """Where pieces of at most `limit` words start, and where the last ends."""
+def cuts(forms: Sequence[str]) -> list[int]:
+    """Where pieces of at most PIECE_WORDS start, and where the last ends."""
     places = [0]
-    while len(forms) - places[-1] > limit:
-        places.append(places[-1] + _best_length(forms[places[-1] : places[-1] + limit]))
+    while len(forms) - places[-1] > PIECE_WORDS:
+        places.append(places[-1] + _best_length(forms[places[-1] : places[-1] + PIECE_WORDS]))
     return [*places, len(forms)] if forms else []
 
 
