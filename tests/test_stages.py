@@ -209,3 +209,10 @@ def test_decisions_make_one_tree_that_agrees_with_the_records_and_change_no_inpu
             if attachment.head:
                 assert tree.heads[phrase.leader] == attachment.head.index
                 assert tree.relations[phrase.leader] == attachment.relation
+
+
+def test_a_preposition_fused_with_its_pronoun_is_a_phrase():
+    spec = "Nos/PRON/iobj/2 falou/VERB/root/0 disso/PRON/obj/2 o/DET/det/5 pai/NOUN/nsubj/2"
+    found, _ = resolved("pt", f"{spec} dele/PRON/nmod/5")
+    facts = [(a.head.text, a.marker.lemma, a.phrase.text) for a in found]
+    assert facts == [("falou", "de", "disso"), ("pai", "de", "dele")]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ppattach.normalise import fold
 from ppattach.packs.profile import Profile
 from ppattach.phrases.markers import MAX_WORDS, Markers
 from ppattach.phrases.order import (
@@ -34,6 +35,8 @@ class Prepositions(WordOrder):
     def __init__(self, profile: Profile, trusts_tags: bool) -> None:
         """Unless it `trusts_tags`, a word that the profile does not list is no preposition."""
         self._markers, self._trusts_tags = Markers(profile), trusts_tags
+        self._contractions = profile.contractions
+        self._articles = set().union(*profile.determiners.values())
 
     def may_have_phrases(self, forms: list[str]) -> bool:
         return self._trusts_tags or not self._markers.signs.isdisjoint(
@@ -66,13 +69,32 @@ class Prepositions(WordOrder):
     def _found(self, words: Analysis, extent: range) -> Iterator[_Marker]:
         """A listed marker of several words comes first, whatever the parser made of its parts."""
         name, openers, free = self._markers.name, self._markers.openers, extent.start
-        forms, relations = words.forms, words.relations
-        for word in [w for w in extent if relations[w] in _MARKING or name(forms[w]) in openers]:
+        forms, tags, relations = words.forms, words.tags, words.relations
+        for word in [
+            w
+            for w in extent
+            if relations[w] in _MARKING or tags[w] == "PRON" or name(forms[w]) in openers
+        ]:
             if word >= free:
-                marker = self._listed(words, word, extent) or self._parsed(words, word, extent)
+                marker = (
+                    self._fused(words, word)
+                    or self._listed(words, word, extent)
+                    or self._parsed(words, word, extent)
+                )
                 if marker:
                     free = marker.last + 1
                     yield marker
+
+    def _fused(self, words: Analysis, word: int) -> _Marker | None:
+        """A contraction with a pronoun, such as "disso", is both the marker and the noun."""
+        if words.tags[word] != "PRON":
+            return None
+        form, relation = words.forms[word], words.relations[word]
+        pronoun = self._contractions.get(fold(form), "").partition(" ")[2]
+        # As an object, "nos" is "us", and no contraction of "em os".
+        is_object = relation in ("obj", "iobj") and pronoun not in self._articles
+        is_phrase = pronoun and (is_object or relation in ("obl", "nmod"))
+        return _Marker(word, self._markers.name(form), word, word) if is_phrase else None
 
     def _listed(self, words: Analysis, first: int, extent: range) -> _Marker | None:
         found = self._markers.longest(words, first, extent.stop)

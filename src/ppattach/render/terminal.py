@@ -36,7 +36,7 @@ class Pretty:
     def _lines(self, a: Attachment) -> Iterator[str]:
         case = (
             f" ({printable(a.marker.text)})"
-            if a.marker.text and a.marker.start >= a.noun.start
+            if a.marker.text not in ("", a.noun.text) and a.marker.start >= a.noun.start
             else ""
         )
         yield f"  {self._excerpt(a)}{case}  →  {self._outcome(a)}"
