@@ -48,7 +48,7 @@ def doubts(claims: Iterable[Claim], trust: float) -> list[Doubt]:
     for attachment, arc, heads in claims:
         if arc is None or attachment.confidence is None or heads[0] in (ROOT, arc.head):
             continue
-        if heads[0] in arc.marker or (arc.is_governed and arc.head not in heads):
+        if heads[0] in (*arc.marker, arc.beyond) or (arc.is_governed and arc.head not in heads):
             continue  # the two trees differ only on where the marker starts
         pairs = zip(heads, attachment.candidates, strict=True)
         theirs = sum(candidate.probability for head, candidate in pairs if head == arc.head)

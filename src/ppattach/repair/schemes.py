@@ -70,6 +70,7 @@ class Arc(NamedTuple):
     head: int  # the content word that it belongs to, as we would name it
     marker: Collection[int]  # the words that the tree has for its marker
     is_governed: bool = False  # by a verb just before the marker, as in "based on"
+    beyond: int = ROOT  # the head of that verb, if no word before it makes it a clause
 
 
 def arc_of(tree: Analysis, marker: range, noun: int) -> Arc | None:
@@ -83,7 +84,10 @@ def arc_of(tree: Analysis, marker: range, noun: int) -> Arc | None:
             break
     else:
         arc = _preposition_arc(tree, tops[0]) if len(tops) == 1 else None
-    return arc and arc._replace(is_governed=_governs(tree, arc.head, marker))
+    if arc is None or not _governs(tree, arc.head, marker):
+        return arc
+    is_bare = arc.head not in tree.heads[: arc.head]
+    return arc._replace(is_governed=True, beyond=tree.heads[arc.head] if is_bare else ROOT)
 
 
 def whole_name(tree: Analysis, word: int) -> int:
