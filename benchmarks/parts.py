@@ -16,7 +16,7 @@ from ppattach.train.job import Job
 from ppattach.train.position import position_sample
 from ppattach.train.recipe import read_recipe
 from ppattach.train.samples import Sample
-from ppattach.train.sources.reading import Places
+from ppattach.train.sources.reading import Places, read_sources
 from ppattach.train.stages import Workshop
 from ppattach.train.weights import fitted, task_samples
 
@@ -48,9 +48,9 @@ def row(
 
 
 def job_of(name: str) -> Job:
-    return Job(
-        read_recipe(RECIPES / f"{name}.toml"), Places(RECIPES, data_folder()), Workshop(Path())
-    )
+    recipe, places = read_recipe(RECIPES / f"{name}.toml"), Places(RECIPES, data_folder())
+    material = read_sources(recipe.sources, places, recipe.learning.max_words)
+    return Job(recipe, places, Workshop(Path()), material)
 
 
 def main() -> None:

@@ -108,3 +108,12 @@ def large(home):
 
     run_recipe(home / "large.toml", home / "large-pack", home, home / "work")
     return home / "large-pack"
+
+
+@pytest.fixture(scope="session")
+def fast(home, large):
+    """A tiny fast pack, which has learnt from that part."""
+    from ppattach.train.run import run_recipe
+
+    run_recipe(home / "fast.toml", home / "fast-pack", home, home / "work")
+    return home / "fast-pack"

@@ -28,7 +28,8 @@ def test_a_related_corpus_is_heard_and_an_unrelated_one_is_not(load, index, writ
     )
     corpus = conllu(*[related] * 30, *["test/test/VERB/0/root cells/cell/NOUN/1/obj"] * 200)
     adapted = ppattach.load("en", evidence=index(write("c.conllu", corpus), language="en"))
-    assert chance(adapted(DOUBTFUL)[0], "serum") > 2 * chance(load("en")(DOUBTFUL)[0], "serum")
+    before, after = (chance(resolver(DOUBTFUL)[0], "serum") for resolver in (load("en"), adapted))
+    assert after / (1 - after) > 2 * before / (1 - before)
     assert {count.source for count in adapted(DOUBTFUL)[0].candidates[0].evidence} == {
         "index",
         "en pack",

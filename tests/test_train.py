@@ -9,19 +9,13 @@ from itertools import chain
 import numpy as np
 import pytest
 from samples import ROOT
-from tiny import CASES, LARGE, SOURCES
+from tiny import CASES, LARGE, SOURCES, accuracy
 
 import ppattach
 from ppattach.errors import PpattachError
 from ppattach.train.recipe import read_recipe
 from ppattach.train.run import run_recipe
 from ppattach.train.sources.reading import Places, read_sources
-
-
-def accuracy(resolver):
-    found = resolver.pipe(text for text, _ in CASES)
-    heads = [[attachment.head.index + 1 for attachment in attachments] for attachments in found]
-    return np.mean([got == [head] for got, (_, head) in zip(heads, CASES, strict=True)])
 
 
 def test_a_large_part_learns_and_serves_a_three_line_profile(home, large):
@@ -36,7 +30,7 @@ def test_an_export_that_differs_from_the_trained_network_is_not_published(home, 
     work = shutil.copytree(
         home / "work", home / "work-2", ignore=shutil.ignore_patterns("network*")
     )
-    monkeypatch.setattr("ppattach.packs.large.quantised", lambda t, _: (t * 0, np.float32(1)))
+    monkeypatch.setattr("ppattach.packs.tensors.quantised", lambda t, _: (t * 0, np.float32(1)))
     with pytest.raises(PpattachError, match="differs from the trained one"):
         run_recipe(home / "large.toml", home / "unfaithful", home, work)
     assert not (home / "unfaithful").exists()
@@ -73,10 +67,8 @@ def test_only_the_stages_whose_inputs_changed_run_again(home, large, run):
     assert run("train", *arguments, "--data", home).err.count("done before") == 4
 
 
-def test_a_fast_pack_learns_from_the_large_part(home, large, run):
-    result = run("train", "--recipe", home / "fast.toml", "--data", home, "-o", home / "fast-pack")
-    assert result.status == 0, result.err
-    resolver = ppattach.load("en", model=home / "fast-pack")
+def test_a_fast_pack_learns_from_the_large_part(fast, run):
+    resolver = ppattach.load("en", model=fast)
     assert accuracy(resolver) > 0.95
     texts = [text for text, _ in CASES[::7]]
     assert list(resolver.pipe(texts)) == list(map(resolver, texts))
@@ -84,7 +76,7 @@ def test_a_fast_pack_learns_from_the_large_part(home, large, run):
     assert (found.head.lemma, found.model) == ("open", "fast")
     assert any(count.count for count in found.candidates[0].evidence)
     assert resolver.evidence.dictionary.translations("knife", "N") == ["blade"]
-    refusal = run("attach", "-l", "es", "--model", home / "fast-pack", "-t", "Hola").refusal()
+    refusal = run("attach", "-l", "es", "--model", fast, "-t", "Hola").refusal()
     assert "for language 'en'" in refusal
 
 

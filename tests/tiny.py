@@ -46,8 +46,8 @@ language = "en"
 text = {{ files = ["text.txt"], respellings = {{ nife = "knife" }} }}
 teaching = {{ teacher = "large-pack", words = 600 }}
 dictionary = {{ file = "dictionary.tsv" }}
-vectors = {{ encoder = "encoder", size = 8, context_words = 20 }}
-network = {{ embedding_size = 16, hidden_size = 24, layers = 2, arc_size = 16, relation_size = 16 }}
+vectors = {{ pieces.encoder = "encoder", meanings.encoder = "encoder", size = 8 }}
+network = {{ embedding_size = 8, hidden_size = 24, layers = 2, arc_size = 16, meaning_size = 16 }}
 lemmas = {{ grammar = "{(ROOT / "recipes/grammar/en.toml").as_posix()}" }}
 learning = {{ batch_size = 150 }}
 {SOURCES}
@@ -56,6 +56,12 @@ rate = 1e-2
 cool_down = 0.5
 passes = {{ text = 15, trees = 8 }}
 """
+
+
+def accuracy(resolver, cases=CASES):
+    found = resolver.pipe(text for text, _ in cases)
+    heads = [[attachment.head.index + 1 for attachment in attachments] for attachments in found]
+    return sum(got == [head] for got, (_, head) in zip(heads, cases, strict=True)) / len(cases)
 
 
 def tree(text, head):

@@ -39,8 +39,10 @@ def _app(first_argument: str) -> typer.Typer:
         callback=_options,
     )
     for name in [first_argument] if first_argument in _COMMANDS else _COMMANDS:
-        module, function = _COMMANDS[name]
-        app.command(name)(with_wildcards(getattr(import_module(f"{__name__}.{module}"), function)))
+        file, function = _COMMANDS[name]
+        module = import_module(f"{__name__}.{file}")
+        register = app.command(name, cls=getattr(module, "Command", None))
+        register(with_wildcards(getattr(module, function)))
     return app
 
 

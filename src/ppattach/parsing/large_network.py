@@ -11,7 +11,8 @@ from safetensors import SafetensorError, safe_open
 
 from ppattach.errors import PpattachError
 from ppattach.packs.encoder import TOKENIZER, WEIGHTS
-from ppattach.packs.large import BLOCK, DOWN, LEVELS, STEPS, UP, Borrowed, LargePack, quantised
+from ppattach.packs.large import BLOCK, DOWN, UP, Borrowed, LargePack
+from ppattach.packs.tensors import LEVELS, STEPS, quantised
 from ppattach.parsing.pieces import PieceReader
 from ppattach.parsing.runtime import start_session
 

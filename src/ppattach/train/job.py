@@ -1,13 +1,13 @@
 """What every kind of build is given, and what it gives back."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
+from ppattach.train.clock import Clock
 from ppattach.train.examples import Example, digest
 from ppattach.train.settings import Recipe
-from ppattach.train.sources.reading import Material, Places, matching, read_sources
+from ppattach.train.sources.reading import Material, Places, matching
 from ppattach.train.stages import Workshop
 
 Kind = TypeVar("Kind", bound=Recipe, covariant=True)
@@ -23,17 +23,16 @@ class Job(Generic[Kind]):
     recipe: Kind
     places: Places
     workshop: Workshop
-
-    @cached_property
-    def material(self) -> Material:
-        return read_sources(self.recipe.sources, self.places, self.recipe.learning.max_words)
+    material: Material
+    clock: Clock = field(default_factory=Clock)
 
     def tuning(self, language: str) -> list[tuple[Example, float]]:
         """The examples that weights are fitted on, each with its importance."""
+        sources = self.recipe.sources  # a fast pack's own text is not among them
         return [
             (example, importance)
             for name, importance in self._importances.items()
-            if self.recipe.sources[name].language == language
+            if name not in sources or sources[name].language == language
             for example in self.material.tuning[name]
         ]
 

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -13,8 +13,10 @@ from torch import Tensor, nn
 
 from ppattach.errors import PpattachError
 from ppattach.train.batches import plan
+from ppattach.train.clock import Clock
 from ppattach.train.examples import Example, digest
 from ppattach.train.loss import total_loss
+from ppattach.train.precision import best_device
 from ppattach.train.scorer import Network
 from ppattach.train.settings import Learning, Phase
 from ppattach.train.sources.reading import Material
@@ -25,6 +27,7 @@ from ppattach.train.tuning import Tally, device_of, tally
 logger = logging.getLogger(__name__)
 CHECKPOINT, BEST = "checkpoint.pt", "best.pt"
 SECONDS_BETWEEN_CHECKPOINTS = 60
+_LEAST_TIME = 0.05  # as a share of the clock's
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,9 @@ class Course:
     phases: list[Phase]
     learning: Learning
     material: Material
+    clock: Clock = field(default_factory=Clock)
+    until: float = 1  # the share of the clock's time by which a phase ends, done or not
+    pull: float = 0  # a decay towards the weights that a phase starts from
 
     def inventory(self) -> Inventory:
         """From the first phase alone, so that a later one can be added without undoing it."""
@@ -44,7 +50,7 @@ def train(network: Network, design: object, course: Course, workshop: Workshop) 
 
     `design` is whatever settles the network's shape and its first weights.
     """
-    network.to("cuda" if torch.cuda.is_available() else "cpu")
+    network.to(best_device())
     _check_styles(network.inventory, course)
     previous: Path | None = None
     for number, phase in enumerate(course.phases, 1):
@@ -88,21 +94,26 @@ def _run_phase(
     batches = plan(
         course.phases[:number], course.material.training, network.length, course.learning
     )
-    trainer, first = _Trainer(network, course.learning), 0
+    trainer, first = _Trainer(network, course.learning, course.pull), 0
     if (folder / CHECKPOINT).exists():
         first = trainer.restore(folder / CHECKPOINT)
     elif previous:
         trainer.restore(previous / CHECKPOINT)
     progress = _Progress(f"phase{number}", batches, first)
+    begun = course.clock.used()
     for step in range(first + 1, len(batches) + 1):
-        rate = _rate(phase, (step - 0.5) / len(batches))
+        # If time is short, the rate falls with it, so a phase that is cut still cools down.
+        hurry = (course.clock.used() - begun) / max(course.until - begun, _LEAST_TIME)
+        rate = _rate(phase, max((step - 0.5) / len(batches), min(hurry, 1)))
         progress.losses.append(trainer.step(batches[step - 1], rate))
-        is_check = step * phase.checks % len(batches) < phase.checks
+        is_check = hurry >= 1 or step * phase.checks % len(batches) < phase.checks
         if is_check:
             _keep_if_best(network, tuning, folder / BEST)
         if is_check or progress.is_due():
             trainer.save(folder / CHECKPOINT, step)
-            progress.report(step)
+            progress.report(step, hurry)
+        if hurry >= 1:
+            break
 
 
 def _rate(phase: Phase, progress: float) -> float:
@@ -117,17 +128,18 @@ def _keep_if_best(network: Network, tuning: dict[str, list[Example]], path: Path
     parts = ", ".join(f"{name} {found.accuracy:.1f}" for name, found in tallies.items())
     logger.info("tuning phrases right: %.2f%% (%s)", total.accuracy, parts)
     if not path.exists() or total.right >= _load(path)["right"]:
-        _save({"weights": trained_weights(network), "right": total.right}, path)
+        _save({"weights": _trained_weights(network), "right": total.right}, path)
 
 
-def trained_weights(network: nn.Module) -> dict[str, Tensor]:
+def _trained_weights(network: nn.Module) -> dict[str, Tensor]:
     return {name: w.detach() for name, w in network.named_parameters() if w.requires_grad}
 
 
 class _Trainer:
-    def __init__(self, network: Network, learning: Learning) -> None:
-        self.network, self.learning = network, learning
+    def __init__(self, network: Network, learning: Learning, pull: float) -> None:
+        self.network, self.learning, self.pull = network, learning, pull
         self.weights = [weight for weight in network.parameters() if weight.requires_grad]
+        self.anchors = [(weight, weight.detach().clone()) for weight in self.weights if pull]
         self.optimiser = torch.optim.AdamW(
             self.weights, betas=(0.9, 0.98), weight_decay=learning.weight_decay, fused=True
         )
@@ -142,12 +154,14 @@ class _Trainer:
         nn.utils.clip_grad_norm_(self.weights, 1.0)
         self.optimiser.param_groups[0]["lr"] = rate
         self.optimiser.step()
+        for weight, first in self.anchors:
+            weight.detach().lerp_(first, rate * self.pull)
         return loss.item()
 
     def save(self, path: Path, step: int) -> None:
         state = {
             "step": step,
-            "weights": trained_weights(self.network),
+            "weights": _trained_weights(self.network),
             "optimiser": self.optimiser.state_dict(),
             "random": torch.get_rng_state(),
         }
@@ -171,9 +185,12 @@ class _Progress:
     def is_due(self) -> bool:
         return time.monotonic() - self.reported >= SECONDS_BETWEEN_CHECKPOINTS
 
-    def report(self, step: int) -> None:
+    def report(self, step: int, hurry: float) -> None:
         self.reported = time.monotonic()
         speed = sum(self.words[self.first : step]) / (self.reported - self.start)
+        seconds = sum(self.words[step:]) / speed
+        if hurry:
+            seconds = min(seconds, (self.reported - self.start) * max(1 / hurry - 1, 0))
         logger.info(
             "%s: %d%% of %s words, loss %.3f, %d words a second, %d minutes left",
             self.name,
@@ -181,7 +198,7 @@ class _Progress:
             f"{sum(self.words):,}",
             sum(self.losses) / len(self.losses),
             speed,
-            round(sum(self.words[step:]) / speed / 60),
+            round(seconds / 60),
         )
         self.losses = []
 

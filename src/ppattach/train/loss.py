@@ -17,7 +17,15 @@ def total_loss(scores: Scores, wanted: Targets, learning: Learning) -> Tensor:
         loss += learning.label_weights.get(kind, 0) * functional.cross_entropy(
             found.flatten(0, 1), labels.flatten(), ignore_index=UNKNOWN, reduction="sum"
         )
-    return loss
+    return loss + _meaning_loss(*scores.meanings, wanted) if scores.meanings else loss
+
+
+def _meaning_loss(wishes: Tensor, words: Tensor, wanted: Targets) -> Tensor:
+    """By words alone, each phrase must find its head among those of all the batch's phrases."""
+    rows, nouns = wanted.phrases.nonzero(as_tuple=True)
+    heads = words[rows, wanted.heads[rows, nouns, 0]]
+    matches = wishes[rows, nouns].float() @ heads.T
+    return -matches.log_softmax(-1).diagonal().sum()
 
 
 def _pin_loss(scores: Scores, wanted: Targets) -> Tensor:

@@ -5,14 +5,16 @@ from pathlib import Path
 
 from ppattach.io.files import read_text
 from ppattach.train.fast.build import build_fast
+from ppattach.train.fast.corpora import read_texts
 from ppattach.train.fast.settings import FastRecipe
+from ppattach.train.fast.teaching import with_taught_text
 from ppattach.train.job import Built, Job
 from ppattach.train.large.build import build_large
 from ppattach.train.large.settings import LargeRecipe
 from ppattach.train.position import build_position
 from ppattach.train.publishing import check_output, publish
 from ppattach.train.recipe import AnyRecipe, read_recipe
-from ppattach.train.sources.reading import Places
+from ppattach.train.sources.reading import Places, read_sources
 from ppattach.train.stages import Workshop
 
 
@@ -26,8 +28,11 @@ def run_recipe(path: Path, output: Path, data: Path, work: Path) -> None:
 
 
 def _build(recipe: AnyRecipe, places: Places, workshop: Workshop) -> Built:
+    # A mistake in a source shows now, not after hours.
+    material = read_sources(recipe.sources, places, recipe.learning.max_words)
     if isinstance(recipe, LargeRecipe):
-        return build_large(Job(recipe, places, workshop))
+        return build_large(Job(recipe, places, workshop, material))
     if isinstance(recipe, FastRecipe):
-        return build_fast(Job(recipe, places, workshop))
-    return build_position(Job(recipe, places, workshop))
+        texts = read_texts(recipe.text, places.data)
+        return build_fast(with_taught_text(Job(recipe, places, workshop, material), texts), texts)
+    return build_position(Job(recipe, places, workshop, material))

@@ -18,6 +18,17 @@ _IMPOSSIBLE = -1e4
 class Scores(NamedTuple):
     arcs: Tensor  # log-probabilities as [sentence, word, head]; the root is its own head
     labels: list[Tensor]  # for each kind, [sentence, word, label]
+    # Of a fast pack: the head that each word wishes for, and the words, which are to match them.
+    meanings: tuple[Tensor, Tensor] | None = None
+
+
+class Draft(NamedTuple):
+    """Scores whose arcs can still be added to, as the relations depend on them."""
+
+    arcs: Tensor
+    tags: list[Tensor]
+    own: Tensor  # what a word says of its relation
+    above: Tensor  # and of those of the words below it
 
 
 class Scorer(nn.Module):
@@ -33,16 +44,22 @@ class Scorer(nn.Module):
         self.scale = arc_size**-0.5
 
     def forward(self, states: Tensor, present: Tensor | None = None) -> Scores:
+        return self.finished(self.draft(states, present))
+
+    def draft(self, states: Tensor, present: Tensor | None) -> Draft:
         roles = functional.leaky_relu(self.roles(states), 0.1)
         dependent, head, own, above = roles.split(self.role_sizes, -1)
         *tags, reach = self.tags(states).split(self.tag_sizes, -1)
         arcs = self.query(dependent) @ head.transpose(1, 2) * self.scale
-        arcs = arcs + reach.gather(2, _buckets(states))
+        arcs = arcs.float() + reach.gather(2, _buckets(states))
         if present is not None:
             arcs = arcs.masked_fill(~present[:, None], _IMPOSSIBLE)
-        arcs = arcs.log_softmax(-1)
-        relations = self.relations(functional.relu(own + arcs.detach().exp() @ above))
-        return Scores(arcs, [*tags, relations])
+        return Draft(arcs, tags, own, above)
+
+    def finished(self, draft: Draft) -> Scores:
+        arcs = draft.arcs.log_softmax(-1)
+        relations = self.relations(functional.relu(draft.own + arcs.detach().exp() @ draft.above))
+        return Scores(arcs, [labels.float() for labels in (*draft.tags, relations)])
 
 
 def _buckets(states: Tensor) -> Tensor:

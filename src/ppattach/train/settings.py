@@ -29,7 +29,7 @@ class Settings(BaseModel):
 class Source(Settings):
     """Labelled sentences of one language and one format."""
 
-    format: Literal["treebank", "contrasts", "prose", "choices"]
+    format: Literal["treebank", "contrasts", "prose", "choices", "marked"]
     language: str
     files: list[str]  # patterns: treebanks in the data folder, the others beside the recipe
     use: Literal["train", "tune", "both"] = "train"
@@ -86,9 +86,12 @@ class Recipe(Settings):
     learning: Learning = Learning()
     weights: Weighing = Weighing()
 
+    def tunable(self) -> set[str]:
+        return {name for name, source in self.sources.items() if source.use != "train"}
+
     @model_validator(mode="after")
     def _check_tuning(self) -> Self:
-        tuning = {name for name, source in self.sources.items() if source.use != "train"}
+        tuning = self.tunable()
         if not tuning:
             raise ValueError("no source tunes; give one use = 'tune' or use = 'both'")
         if unknown := set(self.weights.sources) - tuning:

@@ -81,6 +81,6 @@ def _label_rows(example: Example, rows: dict[LabelKind, dict[str, int]]) -> NDAr
     for kind, values in example.labels.items():
         known = rows[kind]
         found[:, KINDS.index(kind)] = [
-            known.get(value, known.get(base(value), UNKNOWN)) for value in values
+            known[value] if value in known else known.get(base(value), UNKNOWN) for value in values
         ]
     return found

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import torch
-from torch import Tensor
 
 from ppattach.train.batches import by_length
-from ppattach.train.examples import Example
+from ppattach.train.examples import UNKNOWN, Example
 from ppattach.train.scorer import Network, Scores
 from ppattach.train.targets import Targets, targets
 
@@ -35,15 +34,12 @@ def answers(network: Network, examples: list[Example]) -> Iterator[tuple[Scores,
         yield network(batch, wanted), wanted
 
 
-def phrase_answers(network: Network, examples: list[Example]) -> Iterator[tuple[Tensor, Tensor]]:
-    """The scores of the heads of some phrases, as [phrase, head], and the right heads."""
-    for scores, wanted in answers(network, [e for e in examples if e.phrases.any()]):
-        yield scores.arcs[wanted.phrases], wanted.heads[wanted.phrases][:, 0]
-
-
 def tally(network: Network, examples: list[Example]) -> Tally:
     right = phrases = 0
-    for arcs, heads in phrase_answers(network, examples):
-        right += int((arcs.argmax(-1) == heads).sum())
-        phrases += len(heads)
+    for scores, wanted in answers(network, examples):
+        best = scores.arcs.argmax(-1)
+        at_nouns = (best == wanted.heads[..., 0])[wanted.phrases]
+        at_markers = (best.gather(1, best) == wanted.pins)[wanted.pins != UNKNOWN]
+        right += int(at_nouns.sum() + at_markers.sum())
+        phrases += len(at_nouns) + len(at_markers)
     return Tally(right, phrases)

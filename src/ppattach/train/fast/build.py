@@ -1,7 +1,6 @@
 """The stages of a fast pack."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -9,25 +8,22 @@ import numpy as np
 import torch
 
 from ppattach.evidence.opening import PIVOT, Evidence
-from ppattach.packs.lexicon import unpacked
-from ppattach.packs.model import LARGE, Model, find_model
+from ppattach.packs.model import Model, find_model
 from ppattach.packs.pack import Pack, read_record
 from ppattach.packs.profile import load_profile
 from ppattach.packs.vocabulary import Vocabulary
 from ppattach.packs.writing import write_record
 from ppattach.parsing.fast import FastParser
 from ppattach.train.agreement import check_agreement
-from ppattach.train.examples import Example
 from ppattach.train.fast import tables
-from ppattach.train.fast.corpora import Corpora
+from ppattach.train.fast.corpora import Corpora, Texts
 from ppattach.train.fast.export import export_network
 from ppattach.train.fast.grammar import Grammar
 from ppattach.train.fast.lemmas import Learner
 from ppattach.train.fast.network import FastNetwork
-from ppattach.train.fast.sampling import samples
-from ppattach.train.fast.settings import TEXT, FastRecipe
-from ppattach.train.fast.teaching import Teacher
-from ppattach.train.fast.vectors import build_vectors
+from ppattach.train.fast.settings import FastRecipe
+from ppattach.train.fast.vectors import LearntVectors
+from ppattach.train.fast.views import VIEWS, build_views
 from ppattach.train.fast.wordlist import LIST_VERSION, listed_words
 from ppattach.train.job import Built, Job
 from ppattach.train.loop import Course, train
@@ -38,32 +34,32 @@ from ppattach.train.sources.reading import training_trees
 from ppattach.train.weights import weights_with_counts
 from ppattach.version import VERSION
 
+_TRAINING_TIME = 0.86  # the share of a limited time by which it ends; the tables need the rest
 
-def build_fast(job: Job[FastRecipe]) -> Built:
-    build = _Build(job)
-    vectors = build.vectors()
-    stages = [vectors, build.lemmas(vectors)]
+
+def build_fast(job: Job[FastRecipe], texts: Texts) -> Built:
+    """The job's material has the taught text."""
+    build = _Build(job, texts)
+    words = build.words()
+    stages = [words, build.lemmas(words)]
     stages.append(network := build.network(stages))
-    stages += [build.phrases(), build.relations(network), build.extras(vectors)]
+    stages += [build.phrases(), build.relations(network), build.extras(words)]
     return Built([*stages, build.weights(stages)], build.fields)
 
 
 class _Build:
     """Each method runs a stage, and returns its folder."""
 
-    def __init__(self, job: Job[FastRecipe]) -> None:
+    def __init__(self, job: Job[FastRecipe], texts: Texts) -> None:
         self.job, self.recipe, self.places = job, job.recipe, job.places
         self.profile = job.places.profile(job.recipe.language)
-        self.corpora = Corpora(job.recipe, job.places)
+        self.corpora = Corpora(texts, job.recipe, job.places)
         self.fields: dict[str, object] = {"language": self.profile.code}
-        self.material = job.material  # a mistake in a source shows now, not after hours
 
-    def vectors(self) -> Path:
+    def words(self) -> Path:
         corpora, trees = self.corpora, self.job.treebank_hashes()
         inputs = [self.recipe.vectors, corpora.inputs, corpora.dictionary_inputs, trees]
-        return self._stage(
-            "vectors", inputs, partial(build_vectors, self.job, corpora, self.profile)
-        )
+        return self._stage("words", inputs, partial(build_views, self.job, corpora, self.profile))
 
     def lemmas(self, vectors: Path) -> Path:
         settings = self.recipe.lemmas
@@ -81,25 +77,24 @@ class _Build:
         return self._stage("lemmas", [vectors, settings, grammar, LIST_VERSION], learn)
 
     def network(self, stages: list[Path]) -> Path:
-        """With `stages`, the vectors and the lemmas, it makes a pack that can parse."""
-        recipe, vectors = self.recipe, stages[0]
-        material = replace(self.material, training=self.material.training | {TEXT: self._taught()})
-        course = Course(recipe.phases, recipe.learning, material)
+        """With `stages`, the words and the lemmas, it makes a pack that can parse."""
+        recipe, job, words = self.recipe, self.job, stages[0]
+        course = Course(recipe.phases, recipe.learning, job.material, job.clock, _TRAINING_TIME)
         torch.manual_seed(recipe.learning.seed)
         network = FastNetwork(
-            Vocabulary(read_record(vectors / "words.json.gz")),
-            unpacked(np.load(vectors / "vectors.npy")),
+            Vocabulary(read_record(words / "words.json.gz")),
+            LearntVectors(np.load(words / VIEWS), recipe.network.reducer_size, recipe.vectors.size),
             recipe.network,
             course.inventory(),
         )
-        trained = train(network, [recipe.network, vectors], course, self.job.workshop)
+        trained = train(network, [recipe.network, words, job.clock.minutes], course, job.workshop)
         self.fields["labels"] = network.inventory.labels
 
         def export(folder: Path) -> None:
             biases = relation_biases(network.inventory, self.profile.head_final, recipe.phrase_bias)
             export_network(network, biases, folder)
             parser = FastParser(self.profile, self._pack([*stages, folder], folder))
-            check_agreement(network, parser, material)
+            check_agreement(network, parser, job.material)
 
         return self._stage("network", [*stages, trained, recipe.phrase_bias], export)
 
@@ -115,7 +110,7 @@ class _Build:
         )
         return self._stage("relations", [self.corpora.inputs, network, settings], count)
 
-    def extras(self, vectors: Path) -> Path:
+    def extras(self, vocabulary: Path) -> Path:
         """The tables' cutoffs, and the translations into English."""
         settings, dictionary = self.recipe.tables, self.recipe.dictionary
         cutoffs = {"phrases": settings.phrase_cutoff, "relations": settings.relation_cutoff}
@@ -123,13 +118,13 @@ class _Build:
         def write(folder: Path) -> None:
             write_record(folder / "cutoffs.json", cutoffs)
             if dictionary and dictionary.side == "own":
-                words = set(read_record(vectors / "words.json.gz"))
+                words = set(read_record(vocabulary / "words.json.gz"))
                 english = Evidence(self.profile, None).english
                 found = tables.translations(self.places.data / dictionary.file, words, english)
                 write_record(folder / "translations.json.gz", found)
 
         return self._stage(
-            "extras", [vectors, cutoffs, find_model(load_profile(PIVOT)).manifests], write
+            "extras", [vocabulary, cutoffs, find_model(load_profile(PIVOT)).manifests], write
         )
 
     def weights(self, stages: list[Path]) -> Path:
@@ -140,13 +135,6 @@ class _Build:
             write_record(folder / "weights.json", found)
 
         return self._stage("weights", [*stages, self.job.weighing_inputs()], weigh)
-
-    def _taught(self) -> list[Example]:
-        settings = self.recipe.teaching
-        name = LARGE if settings.teacher == LARGE else self.places.recipe / settings.teacher
-        teacher = Teacher(self.profile, name, self.job.workshop.folder / "labels")
-        texts = samples(self.recipe, self.corpora, self.profile)
-        return list(teacher.taught(texts, settings.temperature))
 
     def _stage(self, name: str, inputs: list[object], build: Callable[[Path], None]) -> Path:
         return self.job.workshop.stage(name, [VERSION, *inputs], build)

@@ -4,34 +4,38 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 
 from ppattach.io.files import read_lines
 from ppattach.normalise import fold
-from ppattach.train.fast.settings import FastRecipe
+from ppattach.train.fast.settings import FastRecipe, Text
 from ppattach.train.sources.reading import Places, matching
+
+Texts = list[list[str]]  # the paragraphs of each corpus
+
+
+def read_texts(text: Text, data: Path) -> Texts:
+    return [list(_paragraphs(file, text)) for file in matching(data, text.files)]
+
+
+def _paragraphs(file: Path, text: Text) -> Iterator[str]:
+    respellings = text.respellings
+    old_word = re.compile(rf"\b(?:{'|'.join(map(re.escape, respellings))})\b")
+    for line in map(str.strip, read_lines(file)):
+        if line and not (text.left_out and text.left_out.search(line)):
+            yield old_word.sub(lambda word: respellings[word[0]], line) if respellings else line
 
 
 class Corpora:
-    def __init__(self, recipe: FastRecipe, places: Places) -> None:
-        self.files = matching(places.data, recipe.text.files)
-        self._recipe, self._places = recipe, places
-        self._respellings = recipe.text.respellings
-        self._old_word = re.compile(rf"\b(?:{'|'.join(map(re.escape, self._respellings))})\b")
-
-    def paragraphs(self, file: Path) -> Iterator[str]:
-        for line in map(str.strip, read_lines(file)):
-            if line and self._respellings:
-                yield self._old_word.sub(lambda word: self._respellings[word[0]], line)
-            elif line:
-                yield line
+    def __init__(self, texts: Texts, recipe: FastRecipe, places: Places) -> None:
+        self.texts, self._recipe, self._places = texts, recipe, places
 
     @cached_property
     def inputs(self) -> list[object]:
         """What stands for the text among a stage's inputs."""
-        places, recipe = self._places, self._recipe
-        files = places.hashes(places.data, self.files)
-        return [files, self._respellings, places.fingerprint(recipe.language)]
+        hashes = [sha256("\n".join(text).encode()).hexdigest() for text in self.texts]
+        return [hashes, self._places.fingerprint(self._recipe.language)]
 
     @cached_property
     def dictionary_inputs(self) -> list[object]:

@@ -5,13 +5,16 @@ from functools import cache
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
+from torch.nn import functional
 
 from ppattach.normalise import unaccent
 from ppattach.packs.vocabulary import HASHED_ROWS, OWN_ROWS, Vocabulary
 from ppattach.train.examples import Example
+from ppattach.train.fast.meaning import Meaning
 from ppattach.train.fast.settings import Design
+from ppattach.train.fast.vectors import Vectors
+from ppattach.train.precision import quick_arithmetic
 from ppattach.train.scorer import Network, Scorer, Scores
 from ppattach.train.targets import Inventory, Targets, padded
 
@@ -35,34 +38,46 @@ class Body(nn.Module):
         self.layers = nn.ModuleList(
             nn.LSTM(size, design.hidden_size, bidirectional=True) for size in sizes
         )
-        self.dropout = nn.Dropout(design.dropout)
         self.scorer = Scorer(width, design.arc_size, design.relation_size, inventory)
+        self.meaning = Meaning(inputs, width, design.meaning_size)
 
     def forward(self, words: Tensor, present: Tensor | None = None) -> Scores:
+        words = self._thinned(words)
         first, *others = self.layers
-        states = first(self.dropout(words).transpose(0, 1))[0]
+        states = first(words.transpose(0, 1))[0]
         for layer in others:
-            states = states + layer(self.dropout(states))[0]
-        scores: Scores = self.scorer(self.dropout(states.transpose(0, 1)), present)
-        return scores
+            states = states + layer(self._thinned(states, 0))[0]
+        states = self._thinned(states.transpose(0, 1))
+        draft = self.scorer.draft(states, present)
+        chances = draft.arcs.detach().softmax(-1)
+        if present is not None:
+            chances = chances * present[..., None]
+        wishes, weight = self.meaning(words, states, chances)
+        arcs = draft.arcs + wishes @ words.transpose(1, 2) * weight
+        return self.scorer.finished(draft._replace(arcs=arcs))._replace(meanings=(wishes, words))
+
+    def _thinned(self, states: Tensor, word_axis: int = 1) -> Tensor:
+        """Dropout, with one mask for a whole sentence, as drawing masks is slow."""
+        if not self.training:
+            return states
+        mask = torch.ones_like(states.narrow(word_axis, 0, 1))
+        return states * functional.dropout(mask, self.design.dropout)
 
 
 class FastNetwork(Network):
-    vectors: Tensor
-
     def __init__(
         self,
         vocabulary: Vocabulary,
-        vectors: NDArray[np.float32],
+        vectors: Vectors,
         design: Design,
         inventory: Inventory,
     ) -> None:
         super().__init__()
         self.inventory, self.design, self._features = inventory, design, cache(vocabulary.features)
-        self.register_buffer("vectors", torch.from_numpy(vectors), persistent=False)
+        self.vectors = vectors
         self.embeddings = nn.EmbeddingBag(OWN_ROWS + HASHED_ROWS, design.embedding_size, mode="sum")
         nn.init.normal_(self.embeddings.weight, std=0.05)
-        inputs = vectors.shape[1] + design.embedding_size
+        inputs = vectors.size + design.embedding_size
         # The first style stays at zero, so that the export can leave styles out.
         self.style_embeddings = nn.Embedding(len(inventory.styles), inputs, padding_idx=0)
         nn.init.zeros_(self.style_embeddings.weight)
@@ -75,11 +90,12 @@ class FastNetwork(Network):
             luck = torch.rand(features.shape[:2])
             features[..., 0] *= luck > self.design.hidden_vectors
             features[..., 1] *= luck > self.design.hidden_embeddings
-        features = features.to(self.vectors.device)
+        features = features.to(wanted.heads.device)
         learnt = self.embeddings(features[..., 1:].flatten(0, 1)).unflatten(0, features.shape[:2])
-        words = torch.cat([self.vectors[features[..., 0]], learnt], -1)
-        words = words + self.style_embeddings(wanted.styles)[:, None]
-        scores: Scores = self.body(words, wanted.present)
+        with quick_arithmetic(features.device):
+            words = torch.cat([self.vectors(features[..., 0]), learnt], -1)
+            words = words + self.style_embeddings(wanted.styles)[:, None]
+            scores: Scores = self.body(words, wanted.present)
         return scores
 
     def _typed(self, forms: list[str]) -> list[str]:

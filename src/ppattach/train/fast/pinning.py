@@ -7,21 +7,25 @@ gets two more channels, which nothing reads and which always hold the extremes.
 import torch
 from torch import Tensor
 
+from ppattach.train.fast.meaning import INPUT_LIMIT
 from ppattach.train.fast.network import Body
 
-_INPUT_LIMIT = 4.0
 _OPEN = 60  # a gate's bias that saturates it
 
 
 def pinned_inputs(words: Tensor) -> Tensor:
-    ends = torch.tensor([-_INPUT_LIMIT, _INPUT_LIMIT]).expand(*words.shape[:2], 2)
-    return torch.cat([words.clamp(-_INPUT_LIMIT, _INPUT_LIMIT), ends], -1)
+    ends = torch.tensor([-INPUT_LIMIT, INPUT_LIMIT]).expand(*words.shape[:2], 2)
+    return torch.cat([words.clamp(-INPUT_LIMIT, INPUT_LIMIT), ends], -1)
 
 
 @torch.no_grad()
 def pinned(body: Body) -> Body:
-    """The same body with two more LSTM units, which count up and down as fast as any can."""
-    design = body.design.model_copy(update={"hidden_size": body.design.hidden_size + 2})
+    """The same body with two more LSTM units, which count up and down as fast as any can.
+
+    Of two more units that read a phrase, one stays at the bottom and one at the top.
+    """
+    wider = {name: getattr(body.design, name) + 2 for name in ("hidden_size", "meaning_size")}
+    design = body.design.model_copy(update=wider)
     wide = Body(body.inputs + 2, design, body.inventory)
     targets = wide.state_dict()
     for name, weight in body.state_dict().items():
@@ -31,6 +35,7 @@ def pinned(body: Body) -> Body:
         if "bias_ih" in name:
             gates = target.view(4, -1)
             gates[:, -2:], gates[2, -1] = _OPEN, -_OPEN
+    wide.meaning.phrase.bias[-1] = _OPEN
     return wide
 
 

@@ -10,8 +10,7 @@ from ppattach.streams import batched
 from ppattach.text.blocks import Layout
 from ppattach.text.reader import Reader
 from ppattach.train.examples import Example, unlabelled
-from ppattach.train.fast.corpora import Corpora
-from ppattach.train.fast.settings import FastRecipe
+from ppattach.train.fast.corpora import Texts
 
 
 class Sampler:
@@ -39,14 +38,9 @@ class Sampler:
         return unlabelled(list(map(intern, found.forms)), found.starts, found.ends)
 
 
-def samples(recipe: FastRecipe, corpora: Corpora, profile: Profile) -> Iterator[list[Example]]:
+def samples(texts: Texts, words: int, sampler: Sampler) -> Iterator[list[Example]]:
     """An equal share of each corpus. Small ones go first, and the rest make up their lack."""
-    settings = recipe.teaching
-    sampler = Sampler(profile, range(settings.min_words, recipe.learning.max_words + 1))
-    files = sorted(corpora.files, key=lambda file: sum(map(len, corpora.paragraphs(file))))
-    wanted = settings.words
-    for done, file in enumerate(files):
-        sentences = sampler.shuffled(corpora.paragraphs(file))
-        sample = next(batched(sentences, len, wanted // (len(files) - done)), [])
-        wanted -= sum(map(len, sample))
+    for done, text in enumerate(sorted(texts, key=lambda text: sum(map(len, text)))):
+        sample = next(batched(sampler.shuffled(text), len, words // (len(texts) - done)), [])
+        words -= sum(map(len, sample))
         yield sample

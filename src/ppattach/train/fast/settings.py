@@ -1,5 +1,6 @@
 """The settings of a fast pack: see docs/training.md."""
 
+import re
 from typing import Literal
 
 from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
@@ -12,12 +13,15 @@ TEXT = "text"  # what a phase calls the sentences that the teacher has labelled
 class Text(Settings):
     files: list[str]  # patterns in the data folder; a paragraph on each line
     respellings: dict[str, str] = {}  # whole words of an old spelling, and today's
+    left_out: re.Pattern[str] | None = None  # a paragraph that holds it is not read
 
 
 class Teaching(Settings):
     teacher: str = "large"  # or the folder of a part of the large model, beside the recipe
-    words: PositiveInt  # that it labels, in equal shares from the corpora
+    words: NonNegativeInt  # that it labels, in equal shares from the corpora
     min_words: PositiveInt = 5  # of a sentence
+    tuning_words: PositiveInt = 20_000  # of them, and at most a tenth, are kept aside
+    chunk_words: PositiveInt = 25_000  # in one file of labels, which a killed run keeps
     temperature: PositiveFloat = 1  # above 1, its second choices count for more
 
 
@@ -26,22 +30,30 @@ class Dictionary(Settings):
     side: Literal["own", "english"] = "own"  # the column that holds this language's words
 
 
-class Vectors(Settings):
-    encoder: str  # its embeddings of pieces are one view of a word
+class Pretrained(Settings):
+    encoder: str  # a repository of the Hugging Face hub, or a folder beside the recipe
     revision: str = ""
+
+
+class Vectors(Settings):
+    pieces: Pretrained | None = None  # its embeddings of a word's pieces are a view of the word
+    meanings: Pretrained | None = None  # a sentence encoder, which gives another
+    view_size: PositiveInt = 256  # of each of those two
     words: PositiveInt = 90_000
     size: PositiveInt = 128  # an even number
-    context_words: PositiveInt = 3000  # the commonest, whose nearness is the other view
+    context_words: PositiveInt = 3000  # the commonest, whose nearness to a word is a view of it
     treebank_count: NonNegativeInt = 20  # what a use in a treebank adds to a word's count
     dictionary_count: NonNegativeInt = 15  # and an entry in the dictionary
 
 
 class Design(Settings):
     embedding_size: PositiveInt = 64
+    reducer_size: PositiveInt = 384  # of the layer between a word's views and its vector
     hidden_size: PositiveInt = 96
     layers: PositiveInt = 3
-    arc_size: PositiveInt = 128
-    relation_size: PositiveInt = 64
+    arc_size: PositiveInt = 96
+    relation_size: PositiveInt = 48
+    meaning_size: PositiveInt = 256
     dropout: Share = 0.1
     hidden_vectors: Share = 0.02  # of words, which are read as if they were unknown
     hidden_embeddings: Share = 0.25  # of words, which lose the embedding of their own
@@ -67,10 +79,13 @@ class FastRecipe(NetworkRecipe):
     text: Text
     teaching: Teaching
     dictionary: Dictionary | None = None
-    vectors: Vectors
+    vectors: Vectors = Vectors()
     network: Design = Design()
     lemmas: Lemmas = Lemmas()
     tables: Tables = Tables()
+
+    def tunable(self) -> set[str]:
+        return super().tunable() | {TEXT}
 
     def trainable(self) -> set[str]:
         return super().trainable() | {TEXT}

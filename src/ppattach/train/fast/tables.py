@@ -40,9 +40,8 @@ def count_relations(
 def _write_texts(corpora: Corpora, limit: int | None, folder: Path) -> list[Path]:
     """Each corpus in today's spelling. Past the limit, evenly spread paragraphs, none twice."""
     folder.mkdir(exist_ok=True)
-    paths = [folder / f"{number}.txt" for number in range(len(corpora.files))]
-    for file, path in zip(corpora.files, paths, strict=True):
-        paragraphs = list(corpora.paragraphs(file))
+    paths = [folder / f"{number}.txt" for number in range(len(corpora.texts))]
+    for paragraphs, path in zip(corpora.texts, paths, strict=True):
         if limit:
             paragraphs = list(dict.fromkeys(paragraphs))
             share = limit / max(sum(text.count(" ") + 1 for text in paragraphs), 1)

@@ -1,7 +1,9 @@
 """The large model labels raw text for the small network to learn from."""
 
 import logging
-from collections.abc import Iterable, Iterator
+import math
+import time
+from dataclasses import replace
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -17,17 +19,46 @@ from ppattach.packs.profile import Profile
 from ppattach.streams import batched
 from ppattach.train.batches import by_length
 from ppattach.train.examples import KINDS, Example
+from ppattach.train.fast.corpora import Texts
+from ppattach.train.fast.sampling import Sampler, samples
+from ppattach.train.fast.settings import TEXT, FastRecipe
+from ppattach.train.job import Job
 from ppattach.train.large.network import LargeNetwork
 from ppattach.train.large.restoring import restored
 from ppattach.train.targets import targets
 from ppattach.train.tuning import device_of
 
 logger = logging.getLogger(__name__)
-_CHUNK_WORDS = 25_000  # in one file, so that a killed run loses little
+_LABELLING_TIME = 0.6  # the share of a limited time by which it ends
+_SECONDS_BETWEEN_REPORTS = 60
+_FEWEST_SENTENCES = 20
 _BATCH_SIZE = 800
 _OPTIONS = 4
 
 Labels = dict[str, Any]  # arrays, each with a row for each word of a chunk
+
+
+def with_taught_text(job: Job[FastRecipe], texts: Texts) -> Job[FastRecipe]:
+    """The job with one more source: the teacher's trees for a sample of the texts."""
+    settings, profile = job.recipe.teaching, job.places.profile(job.recipe.language)
+    if not settings.words:
+        return job
+    name = LARGE if settings.teacher == LARGE else job.places.recipe / settings.teacher
+    teacher = Teacher(profile, name, job.workshop.folder / "labels")
+    sampler = Sampler(profile, range(settings.min_words, job.recipe.learning.max_words + 1))
+    sample = samples(texts, settings.words, sampler)
+    examples: list[Example] = []
+    for chunk in (c for text in sample for c in batched(text, len, settings.chunk_words)):
+        examples += teacher.taught(chunk, settings.temperature)
+        if job.clock.used() >= _LABELLING_TIME:
+            break
+    if len(examples) < _FEWEST_SENTENCES:
+        raise PpattachError(
+            f"the text has only {len(examples)} sentences that may hold a phrase in "
+            f"{profile.name}; check the language, or give more text"
+        )
+    every = max(sum(map(len, examples)) // settings.tuning_words, 10)
+    return replace(job, material=job.material.with_source(TEXT, examples, every))
 
 
 class Teacher:
@@ -38,20 +69,21 @@ class Teacher:
         if part is None:
             raise PpattachError(f"the teacher '{name}' is not a large model; use '{LARGE}'")
         self._profile, self._part, self._folder = profile, part, folder
+        self._words, self._reported = 0, -math.inf
         folder.mkdir(parents=True, exist_ok=True)
 
-    def taught(self, texts: Iterable[Iterable[Example]], temperature: float) -> Iterator[Example]:
-        """The examples of each text, which get the teacher's trees as they are asked for."""
-        words = 0
-        for chunk in (chunk for text in texts for chunk in batched(text, len, _CHUNK_WORDS)):
-            words += sum(map(len, chunk))
-            if not (path := self._path(chunk)).exists():
-                np.savez(draft := path.with_suffix(".draft.npz"), **self._labels(chunk))
-                draft.replace(path)
-                logger.info("labels: the large model has read %s words", f"{words:,}")
-            with np.load(path) as labels:
-                self._fill(chunk, dict(labels), temperature)
-            yield from chunk
+    def taught(self, chunk: list[Example], temperature: float) -> list[Example]:
+        """The same examples, now with the teacher's trees."""
+        self._words += sum(map(len, chunk))
+        if not (path := self._path(chunk)).exists():
+            np.savez(draft := path.with_suffix(".draft.npz"), **self._labels(chunk))
+            draft.replace(path)
+            if time.monotonic() - self._reported >= _SECONDS_BETWEEN_REPORTS:
+                self._reported = time.monotonic()
+                logger.info("labels: the large model has read %s words", f"{self._words:,}")
+        with np.load(path) as labels:
+            self._fill(chunk, dict(labels), temperature)
+        return chunk
 
     def _path(self, chunk: list[Example]) -> Path:
         words = [(example.forms, example.starts, example.ends) for example in chunk]

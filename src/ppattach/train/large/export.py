@@ -14,7 +14,8 @@ from safetensors import safe_open
 from torch import Tensor, nn
 
 from ppattach.packs.encoder import WEIGHTS
-from ppattach.packs.large import BLOCK, DOWN, LEVELS, STEPS, UP, Borrowed
+from ppattach.packs.large import BLOCK, DOWN, UP, Borrowed
+from ppattach.packs.tensors import LEVELS, STEPS
 from ppattach.train.large.network import Head, LargeNetwork, load_encoder
 from ppattach.train.scorer import outputs
 from ppattach.train.tracing import traced

@@ -14,6 +14,7 @@ from ppattach.packs.encoder import TOKENIZER
 from ppattach.parsing.pieces import PieceReader
 from ppattach.train.examples import Example
 from ppattach.train.large.settings import Design
+from ppattach.train.precision import fast_type, quick_arithmetic
 from ppattach.train.scorer import Network, Scorer, Scores
 from ppattach.train.targets import Inventory, Targets, padded
 
@@ -22,18 +23,18 @@ class LargeNetwork(Network):
     def __init__(self, folder: Path, design: Design, inventory: Inventory) -> None:
         super().__init__()
         self.inventory, self.pieces = inventory, PieceReader(folder / TOKENIZER)
-        self.encoder = _adapted(load_encoder(folder, design.layers, _fast_type()), design)
+        self.encoder = _adapted(load_encoder(folder, design.layers, fast_type()), design)
         self.head = Head(self.encoder.config.hidden_size, design, inventory)
 
     def length(self, example: Example) -> int:
         return len(self.pieces(example.forms, example.starts, example.ends).ids)
 
     def forward(self, examples: Sequence[Example], wanted: Targets) -> Scores:
-        device, kind = wanted.heads.device, self.encoder.dtype
+        device = wanted.heads.device
         pieces = [self.pieces(e.forms, e.starts, e.ends) for e in examples]
         ids = padded([found.ids for found in pieces], self.encoder.config.pad_token_id)
         mask = padded([np.ones_like(found.ids) for found in pieces])
-        with torch.autocast(device.type, torch.bfloat16, enabled=kind == torch.bfloat16):
+        with quick_arithmetic(device):
             output = self.encoder(ids.to(device), mask.to(device), output_hidden_states=True)
         pooling = padded([found.pooling for found in pieces]).to(device)
         scores: Scores = self.head(output.hidden_states, pooling, wanted.styles, wanted.present)
@@ -69,14 +70,18 @@ class Head(nn.Module):
         return scores
 
 
-def load_encoder(folder: Path, layers: int, kind: torch.dtype) -> transformers.PreTrainedModel:
+def load_encoder(
+    folder: Path, layers: int | None, kind: torch.dtype
+) -> transformers.PreTrainedModel:
+    """Its first layers, or with None all of them."""
     transformers.logging.set_verbosity_error()  # it would list the layers that are left out
     transformers.logging.disable_progress_bar()
-    if (depth := transformers.AutoConfig.from_pretrained(folder).num_hidden_layers) < layers:
+    depth = transformers.AutoConfig.from_pretrained(folder).num_hidden_layers
+    if layers and depth < layers:
         raise PpattachError(f"the encoder has only {depth} layers; lower the recipe's")
     encoder: transformers.PreTrainedModel = transformers.AutoModel.from_pretrained(
         folder,
-        num_hidden_layers=layers,
+        num_hidden_layers=layers or depth,
         add_pooling_layer=False,
         dtype=kind,
         # On a processor, dropout and fused attention each cost a fifth of the speed.
@@ -96,12 +101,3 @@ def _adapted(encoder: transformers.PreTrainedModel, design: Design) -> transform
     peft.inject_adapter_in_model(config, encoder)
     peft.cast_mixed_precision_params(encoder, encoder.dtype)  # the adapters learn in float32
     return encoder
-
-
-def _fast_type() -> torch.dtype:
-    """bfloat16 where the hardware has it, as it is several times slower where it does not."""
-    if torch.cuda.is_available():
-        has_bfloat16 = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        has_bfloat16 = torch.cpu._is_avx512_bf16_supported()
-    return torch.bfloat16 if has_bfloat16 else torch.float32

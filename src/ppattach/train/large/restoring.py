@@ -12,6 +12,7 @@ from ppattach.train.examples import KINDS
 from ppattach.train.large.export import own_weights
 from ppattach.train.large.network import LargeNetwork
 from ppattach.train.large.settings import Design
+from ppattach.train.precision import best_device
 from ppattach.train.targets import Inventory
 
 
@@ -26,7 +27,7 @@ def restored(part: LargePack) -> LargeNetwork:
     for layer in network.modules():
         if isinstance(layer, LoraLayer):
             layer.merge()
-    return network.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+    return network.to(best_device()).eval()
 
 
 def _design(part: LargePack, tensors: dict[str, Tensor]) -> Design:

@@ -15,6 +15,7 @@ from ppattach.train.examples import Example
 from ppattach.train.settings import Source
 from ppattach.train.sources.choices import read_choices
 from ppattach.train.sources.contrasts import read_contrasts
+from ppattach.train.sources.marked import read_marked
 from ppattach.train.sources.prose import read_prose
 from ppattach.train.sources.treebanks import read_treebank
 from ppattach.train.sources.words import Words
@@ -57,6 +58,13 @@ class Material:
 
     training: dict[str, list[Example]] = field(default_factory=dict)
     tuning: dict[str, list[Example]] = field(default_factory=dict)
+
+    def with_source(self, name: str, examples: list[Example], tune_every: int) -> "Material":
+        kept = [example for n, example in enumerate(examples, 1) if n % tune_every]
+        aside = examples[tune_every - 1 :: tune_every]
+        return Material(
+            self.training | {name: kept}, self.tuning | ({name: aside} if aside else {})
+        )
 
 
 def matching(folder: Path, patterns: list[str]) -> list[Path]:
@@ -117,5 +125,10 @@ def _groups(path: Path, source: Source, places: Places) -> Iterator[list[Example
     words = Words(places.profile(source.language))
     if source.format == "choices":
         return read_choices(path, words, places.data)
-    readers = {"treebank": read_treebank, "contrasts": read_contrasts, "prose": read_prose}
+    readers = {
+        "treebank": read_treebank,
+        "contrasts": read_contrasts,
+        "prose": read_prose,
+        "marked": read_marked,
+    }
     return readers[source.format](path, words)

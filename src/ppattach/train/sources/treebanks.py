@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from sys import intern
 
+import numpy as np
+
 from ppattach.io.conllu import read_blocks
 from ppattach.records.parse import ROOT, Tree
 from ppattach.train.examples import KINDS, Example, unlabelled
@@ -25,7 +27,15 @@ def read_treebank(path: Path, words: Words) -> Iterator[list[Example]]:
             owners = _owners(gold, example)
         _carry_over(gold, example, owners)
         example.mark_phrases(words.profile.head_final)
+        if not block.has_tree():
+            _forget_roots(example)
         yield [example]
+
+
+def _forget_roots(example: Example) -> None:
+    """In a sentence with only some of its arcs, a word with no head is open, and is no root."""
+    is_open = example.heads[:, 0] == np.arange(len(example))
+    example.chances[is_open], example.phrases[is_open] = 0, False
 
 
 def _owners(gold: Tree, example: Example) -> list[int]:
