@@ -49,13 +49,11 @@ def _on_one_line(words: Sentence | Example) -> str:
 
 
 def read_checked(recipe: FastRecipe, places: Places) -> Material:
-    material = Material()
-    for name, examples in read_sources(
-        recipe.sources, places, recipe.learning.max_words
-    ).training.items():
+    material, whole = Material(), read_sources(recipe.sources, places, recipe.learning.max_words)
+    for name, examples in whole.training.items():
         if not any(e.phrases.any() or (e.pins != UNKNOWN).any() for e in examples):
             raise PpattachError(
-                f"the {name} give no phrase a head; use the relations of Universal Dependencies, "
+                f"no phrase has a head in the {name}; use the relations of Universal Dependencies, "
                 "in which a preposition is the 'case' of an 'obl' or an 'nmod'"
             )
         _drop_blank_columns(examples)

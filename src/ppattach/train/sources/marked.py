@@ -41,13 +41,9 @@ def _example(line: str, words: Words) -> Example | None:
     def word(character: int) -> int:
         return example.word_at(len(_MARKS.sub("", line[:character])))
 
-    head, first, last = (
-        word(heads[0].start(1)),
-        word(phrases[0].start(1)),
-        word(phrases[0].end(1) - 1),
-    )
+    head, (start, end) = word(heads[0].start(1)), phrases[0].span(1)
     if words.profile.head_final:
-        example.attach_phrase(last, last, head)
+        example.attach_phrase(word(end - 1), word(end - 1), head)
     else:
-        example.pins[first] = head
+        example.pins[word(start)] = head
     return example

@@ -1,5 +1,6 @@
 """Reads a recipe's sources, and keeps a part of each aside for tuning."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from hashlib import file_digest
@@ -19,6 +20,8 @@ from ppattach.train.sources.marked import read_marked
 from ppattach.train.sources.prose import read_prose
 from ppattach.train.sources.treebanks import read_treebank
 from ppattach.train.sources.words import Words
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -81,10 +84,7 @@ def matching(folder: Path, patterns: list[str]) -> list[Path]:
 def read_sources(sources: dict[str, Source], places: Places, max_words: int) -> Material:
     material = Material()
     for name, source in sources.items():
-        training, tuning = (
-            [example for example in found if 0 < len(example) <= max_words]
-            for found in _split(source, places)
-        )
+        training, tuning = (_short(found, max_words, name) for found in _split(source, places))
         if (source.use != "tune" and not training) or (source.use != "train" and not tuning):
             raise PpattachError(f"the source '{name}' has too few sentences; check its files")
         if training:
@@ -92,6 +92,12 @@ def read_sources(sources: dict[str, Source], places: Places, max_words: int) -> 
         if tuning:
             material.tuning[name] = next(batched(tuning, len, source.tuning_words))
     return material
+
+
+def _short(examples: list[Example], max_words: int, name: str) -> list[Example]:
+    if long := sum(len(example) > max_words for example in examples):
+        logger.info("%s: sentences of over %d words are left out: %d", name, max_words, long)
+    return [example for example in examples if 0 < len(example) <= max_words]
 
 
 def training_trees(sources: dict[str, Source], places: Places) -> Iterator[Tree]:
