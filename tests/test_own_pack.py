@@ -14,6 +14,7 @@ import ppattach
 # The tiny pack gives "with a label" to the noun. This user disagrees.
 RELABELLED = [(f"{subject} {act} with a label.", 3) for subject in SUBJECTS for act in ACTS]
 OTHERS = [(text, head) for text, head in CASES if "label" not in text]
+CORRECTED = (RELABELLED + OTHERS) * 7  # it is very sure, so it takes many to overturn it
 TEXT = "\n".join(text for text, _ in CASES)
 
 
@@ -67,7 +68,7 @@ def only_the_phrase(text, head):
 @pytest.mark.parametrize("written", [marked, tree, only_the_phrase])
 def test_corrections_change_the_answers(go_on, write, fast, tmp_path, written):
     assert accuracy(ppattach.load("en", model=fast), RELABELLED) == 0
-    file = write("my [1].txt", "\n".join(written(*case) for case in RELABELLED + OTHERS))
+    file = write("my [1].txt", "\n".join(written(*case) for case in CORRECTED))
     result = go_on("--corrections", file)
     before, after = re.search(r"kept aside.* (\S+)% before, (\S+)% after", result.err).groups()
     assert float(after) > float(before) and "no better" not in result.err
@@ -136,6 +137,6 @@ def test_a_stored_pack_opens_and_learns_more(run, write, tmp_path):
     """The fixture is the tiny fast pack, as the first release that trained packs wrote it."""
     stored = ROOT / "tests/fixtures/pack-format-1"
     assert accuracy(ppattach.load("en", model=stored)) > 0.95
-    file = write("mine.txt", "\n".join(marked(*case) for case in RELABELLED))
+    file = write("mine.txt", "\n".join(marked(*case) for case in CORRECTED))
     run("train", "-l", "en", "--model", stored, "--corrections", file, "-o", tmp_path / "mine")
     assert accuracy(ppattach.load("en", model=tmp_path / "mine"), RELABELLED) > 0.9

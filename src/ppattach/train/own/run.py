@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import replace
+from math import ceil
 from pathlib import Path
 
 from ppattach.errors import PpattachError
@@ -37,7 +38,7 @@ def run_request(request: Request, clock: Clock, output: Path, work: Path) -> Non
     recipe, places = request.recipe(start is not None, teacher), Places(Path(), Path())
     job = Job(recipe, places, Workshop(work), read_checked(recipe, places), clock)
     texts = [read_text(request, profile) if teacher else text_of(job.material)]
-    job = _with_enough_steps(with_taught_text(job, texts))
+    job = _with_enough_steps(with_taught_text(job, texts), start is not None)
     built = build_onward(job, start) if start else build_fast(job, texts)
     publish(output, built.stages, built.fields, _notice(start or teacher, start is None))
     before = load(request.language, model=request.model) if start else None
@@ -68,13 +69,20 @@ def _teacher(profile: Profile) -> LargePack | None:
     return find_model(profile, LARGE).large
 
 
-def _with_enough_steps(job: Job[FastRecipe]) -> Job[FastRecipe]:
-    """A little data is cut into smaller batches, as a few steps would teach nothing."""
-    recipe, sources = job.recipe, job.material.training
-    words = sum(passes * sum(map(len, sources[n])) for n, passes in recipe.phases[0].passes.items())
-    size = min(int(words / _FEWEST_STEPS) + 1, recipe.learning.batch_size)
-    learning = recipe.learning.model_copy(update={"batch_size": size})
-    return replace(job, recipe=recipe.model_copy(update={"learning": learning}))
+def _with_enough_steps(job: Job[FastRecipe], is_onward: bool) -> Job[FastRecipe]:
+    """A little data is cut into smaller batches, as a few steps would teach nothing.
+
+    Those are noisier, so a pack that goes on learns at a lower rate, or it would forget more.
+    """
+    [phase], learning, sources = job.recipe.phases, job.recipe.learning, job.material.training
+    words = sum(passes * sum(map(len, sources[name])) for name, passes in phase.passes.items())
+    size = min(ceil(words / _FEWEST_STEPS), learning.batch_size)
+    rate = phase.rate * size / learning.batch_size if is_onward else phase.rate
+    changes = {
+        "learning": learning.model_copy(update={"batch_size": size}),
+        "phases": [phase.model_copy(update={"rate": rate})],
+    }
+    return replace(job, recipe=job.recipe.model_copy(update=changes))
 
 
 def _notice(origin: Pack | None, has_new_lemmas: bool) -> str:
