@@ -73,7 +73,9 @@ class Prepositions(WordOrder):
         for word in [
             w
             for w in extent
-            if relations[w] in _MARKING or tags[w] == "PRON" or name(forms[w]) in openers
+            if relations[w] in _MARKING
+            or name(forms[w]) in openers
+            or (tags[w] == "PRON" and fold(forms[w]) in self._contractions)
         ]:
             if word >= free:
                 marker = (

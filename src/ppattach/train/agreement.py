@@ -9,7 +9,6 @@ from ppattach.errors import PpattachError
 from ppattach.parsing.parser import Parser
 from ppattach.records.batch import Batch
 from ppattach.records.parse import ROOT
-from ppattach.records.sentence import Sentence
 from ppattach.train.scorer import Network
 from ppattach.train.sources.reading import Material
 from ppattach.train.tuning import answers
@@ -24,7 +23,7 @@ def check_agreement(network: Network, parser: Parser, material: Material) -> Non
     differences = []
     for example in islice(usual, _SENTENCES):
         [(scores, _)] = answers(network, [example])
-        parse = parser(Batch([Sentence("", example.forms, example.starts, example.ends)]))
+        parse = parser(Batch([example.sentence()]))
         words, best = np.arange(len(example)), parse.options[:, 0]
         trained = scores.arcs[0].exp().cpu().numpy()[words, np.where(best == ROOT, words, best)]
         differences += np.abs(trained - parse.chances[:, 0]).tolist()

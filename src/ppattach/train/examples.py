@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ppattach.phrases.order import ARGUMENTS, NOMINAL
 from ppattach.records.parse import base
+from ppattach.records.sentence import Given, Sentence
 from ppattach.train.settings import LabelKind
 
 KINDS: tuple[LabelKind, ...] = get_args(LabelKind)
@@ -54,6 +55,10 @@ class Example:
             nouns = [int(self.heads[word, 0]) for word in markers if self.heads[word, 0] > word]
         for noun in nouns:
             self.phrases[noun] = relations[noun] in ARGUMENTS
+
+    def sentence(self, given: Given | None = None) -> Sentence:
+        """Its words, as a parser takes them."""
+        return Sentence("", self.forms, self.starts, self.ends, given=given)
 
     def word_at(self, character: int) -> int:
         return sum(end <= character for end in self.ends)

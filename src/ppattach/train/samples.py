@@ -72,7 +72,7 @@ def text_sample(
 
 def _sentence(example: Example, parser: Parser) -> Sentence:
     given = None if parser.reads_raw_text else Given(dict(example.labels.items()))
-    return Sentence("", example.forms, example.starts, example.ends, given=given)
+    return example.sentence(given)
 
 
 def _gold_noun(phrase: Phrase, example: Example, first: int) -> int | None:

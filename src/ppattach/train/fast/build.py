@@ -61,20 +61,20 @@ class _Build:
         inputs = [self.recipe.vectors, corpora.inputs, corpora.dictionary_inputs, trees]
         return self._stage("words", inputs, partial(build_views, self.job, corpora, self.profile))
 
-    def lemmas(self, vectors: Path) -> Path:
+    def lemmas(self, vocabulary: Path) -> Path:
         settings = self.recipe.lemmas
         grammar = Grammar()
         if settings.grammar:
             grammar = read_settings(self.places.recipe / settings.grammar, Grammar)
 
         def learn(folder: Path) -> None:
-            words = read_record(vectors / "words.json.gz")
+            words = read_record(vocabulary / "words.json.gz")
             listed = listed_words(self.profile.code) if settings.word_list else {}
             learner = Learner(self.profile, settings, grammar, words, self.corpora.lemmas(), listed)
             trees = training_trees(self.recipe.sources, self.places)
             write_record(folder / "lemmas.json.gz", learner.rules(trees))
 
-        return self._stage("lemmas", [vectors, settings, grammar, LIST_VERSION], learn)
+        return self._stage("lemmas", [vocabulary, settings, grammar, LIST_VERSION], learn)
 
     def network(self, stages: list[Path]) -> Path:
         """With `stages`, the words and the lemmas, it makes a pack that can parse."""

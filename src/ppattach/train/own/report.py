@@ -4,7 +4,6 @@ import logging
 from collections.abc import Iterator
 from statistics import fmean
 
-from ppattach.records.sentence import Sentence
 from ppattach.resolver import Resolver
 from ppattach.train.examples import UNKNOWN, Example
 from ppattach.train.fast.settings import TEXT
@@ -44,10 +43,8 @@ def _compare(
 
 def _outcomes(resolver: Resolver, examples: list[Example]) -> Iterator[bool]:
     """For each phrase whose head is known, whether the resolver gives it that head."""
-    sentences = [Sentence("", e.forms, e.starts, e.ends) for e in examples]
-    for example, found in zip(
-        examples, resolver.resolve_groups([[s] for s in sentences]), strict=True
-    ):
+    answers = resolver.resolve_groups([[example.sentence()] for example in examples])
+    for example, found in zip(examples, answers, strict=True):
         heads = {
             word: phrase.head.index
             for phrase in found
