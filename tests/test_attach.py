@@ -4,9 +4,11 @@ import csv
 import gzip
 import io
 import os
+import re
 import subprocess
 import sys
 
+import psutil
 import pytest
 from samples import COMMAND, SAVINGS, SPANISH, conllu, decisions
 
@@ -142,6 +144,24 @@ def test_mistakes(run, arguments, message):
 def test_workers_keep_the_order(run, write):
     file = write("a.txt", TEXT * 500)
     assert run(*JSON, file, "--workers", 2).out == run(*JSON, file).out != ""
+
+
+def test_a_killed_worker_gets_a_message(write):
+    command = [*COMMAND, *JSON, write("a.txt", TEXT * 5000), "--workers", "2"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        children = psutil.Process(process.pid).children()
+        next(child for child in children if "spawn_main" in " ".join(child.cmdline())).kill()
+        error = process.communicate()[1].decode()
+    assert process.returncode == 2 and "fewer --workers" in error and "Traceback" not in error
+
+
+def test_a_given_run_on_keeps_its_cells_and_comments(run, write):
+    long = " ".join(f"gato/gato/NOUN/_/_/_/_/Place={place}" for place in range(300))
+    file = write("a.conllu", "# sent_id = cats\n" + conllu(long))
+    out = run("attach", file, "-l", "es", "-f", "conllu").out
+    assert re.findall(r"Place=(\d+)", out) == list(map(str, range(300)))
+    assert re.findall("sent_id = (.*)", out) == ["cats", "0-1", "0-2"]
 
 
 def test_workers_read_the_named_evidence(run, write):

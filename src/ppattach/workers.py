@@ -8,7 +8,11 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from typing import TypeVar
+
+from ppattach.errors import PpattachError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -31,11 +35,18 @@ def in_order(
             future.cancel()
 
 
-def process_pool(workers: int) -> ProcessPoolExecutor:
+@contextmanager
+def process_pool(workers: int, remedy: str) -> Iterator[ProcessPoolExecutor]:
+    """`remedy` is what the user should do if a worker is killed."""
     if sys.platform == "win32":
         workers = min(workers, 61)  # the most that a pool can wait for there
     # Spawned, not forked: a fork would inherit the index's lock and onnxruntime's state.
-    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent)
+    context = multiprocessing.get_context("spawn")
+    try:
+        with ProcessPoolExecutor(workers, context, _follow_parent) as pool:
+            yield pool
+    except BrokenProcessPool:
+        raise PpattachError(f"a worker was killed, perhaps for lack of memory; {remedy}") from None
 
 
 def _follow_parent() -> None:

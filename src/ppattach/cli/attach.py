@@ -83,7 +83,7 @@ def attach(
     else:
         from ppattach.workers import in_order, process_pool
 
-        with process_pool(workers) as pool:
+        with process_pool(workers, "the output is cut short, so use fewer --workers") as pool:
             work = partial(_work_elsewhere, _frozen(settings), render)
             _print(_gathered(resolver, in_order(pool, work, batches, 2 * workers)), header)
     report_rules(resolver)

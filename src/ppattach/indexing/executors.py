@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -28,13 +27,8 @@ def runner(workers: int | None, scheduler: str | None) -> Iterator[Runner]:
     elif (workers := workers or all_cores()) == 1:
         yield partial(map, run)
     else:
-        try:
-            with process_pool(workers) as pool:
-                yield partial(in_order, pool, run, ahead=2 * workers)
-        except BrokenProcessPool:
-            raise PpattachError(
-                f"a worker was killed, perhaps for lack of memory; {_RESUME}"
-            ) from None
+        with process_pool(workers, _RESUME) as pool:
+            yield partial(in_order, pool, run, ahead=2 * workers)
 
 
 @contextmanager

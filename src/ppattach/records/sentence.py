@@ -50,7 +50,8 @@ class Sentence:
     def piece(self, first: int, end: int) -> "Sentence":
         """Some of the words, as a sentence of their own with no tree."""
         shift, words = self.starts[first], slice(first, end)
-        labels = self.given.labels if self.given else {}
+        given = self.given or Given({})
+        labels = {name: column[words] for name, column in given.labels.items()}
         return Sentence(
             self.text[shift : self.ends[end - 1]],
             self.forms[words],
@@ -58,5 +59,5 @@ class Sentence:
             [end - shift for end in self.ends[words]],
             self.offset + shift,
             self.origin,
-            Given({name: column[words] for name, column in labels.items()}),
+            Given(labels, rows=given.rows[words], comments=() if first else given.comments),
         )
