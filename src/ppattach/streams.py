@@ -2,12 +2,13 @@
 
 import gc
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from typing import TypeVar
 
 Item = TypeVar("Item")
+Source = TypeVar("Source")
 
 
 def batched(
@@ -23,6 +24,19 @@ def batched(
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def equal_shares(
+    sources: Sequence[Source],
+    read: Callable[[Source], Iterable[Item]],
+    size_of: Callable[[Item], int],
+    total: int,
+) -> Iterator[list[Item]]:
+    """The start of each source. Give the small ones first, and the rest make up their lack."""
+    for done, source in enumerate(sources):
+        share = next(batched(read(source), size_of, total // (len(sources) - done)), [])
+        total -= sum(map(size_of, share))
+        yield share
 
 
 def distinct(items: Iterable[Item]) -> tuple[list[Item], list[int]]:

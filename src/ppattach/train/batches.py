@@ -3,10 +3,13 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 from ppattach.streams import batched
 from ppattach.train.examples import Example
 from ppattach.train.settings import Learning, Phase
+
+Item = TypeVar("Item")
 
 _POOL = 40  # batches whose examples are sorted by length together
 
@@ -40,14 +43,14 @@ def _drawn(examples: list[Example], done: float, passes: float, seed: str) -> li
 
 
 def by_length(
-    examples: Iterable[Example], length: Callable[[Example], int], size: int
-) -> Iterator[list[Example]]:
+    items: Iterable[Item], length: Callable[[Item], int], size: int
+) -> Iterator[list[Item]]:
     """Batches of sentences of nearly one length, so that little of them is padding."""
-    batch: list[Example] = []
-    for longest, example in sorted(((length(e), e) for e in examples), key=lambda pair: pair[0]):
+    batch: list[Item] = []
+    for longest, item in sorted(((length(i), i) for i in items), key=lambda pair: pair[0]):
         if batch and longest * (len(batch) + 1) > size:
             yield batch
             batch = []
-        batch.append(example)
+        batch.append(item)
     if batch:
         yield batch

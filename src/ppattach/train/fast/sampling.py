@@ -6,7 +6,7 @@ from sys import intern
 
 from ppattach.packs.profile import Profile
 from ppattach.phrases.finding import word_order
-from ppattach.streams import batched
+from ppattach.streams import equal_shares
 from ppattach.text.blocks import Layout
 from ppattach.text.reader import Reader
 from ppattach.train.examples import Example, unlabelled
@@ -39,8 +39,6 @@ class Sampler:
 
 
 def samples(texts: Texts, words: int, sampler: Sampler) -> Iterator[list[Example]]:
-    """An equal share of each corpus. Small ones go first, and the rest make up their lack."""
-    for done, text in enumerate(sorted(texts, key=lambda text: sum(map(len, text)))):
-        sample = next(batched(sampler.shuffled(text), len, words // (len(texts) - done)), [])
-        words -= sum(map(len, sample))
-        yield sample
+    """An equal share of each corpus."""
+    small_first = sorted(texts, key=lambda text: sum(map(len, text)))
+    return equal_shares(small_first, sampler.shuffled, len, words)

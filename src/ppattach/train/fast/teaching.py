@@ -97,14 +97,16 @@ class Teacher:
     @torch.inference_mode()
     def _labels(self, chunk: list[Example]) -> Labels:
         network, sizes = self._network, np.array(list(map(len, chunk)))
-        firsts = dict(zip(map(id, chunk), sizes.cumsum() - sizes, strict=True))
+        firsts = sizes.cumsum() - sizes
         heads = np.zeros((sizes.sum(), _OPTIONS), np.int16)
         chances = np.zeros((sizes.sum(), _OPTIONS), np.float16)
         labels = np.zeros((sizes.sum(), len(KINDS)), np.int16)
-        for batch in by_length(chunk, network.length, _BATCH_SIZE):
+        lengths = list(map(network.length, chunk))
+        for numbers in by_length(range(len(chunk)), lengths.__getitem__, _BATCH_SIZE):
+            batch = [chunk[n] for n in numbers]
             wanted = targets(batch, network.inventory, device_of(network))
             scores = network(batch, wanted)
-            rows = np.concatenate([firsts[id(e)] + np.arange(len(e)) for e in batch])
+            rows = np.concatenate([firsts[n] + np.arange(sizes[n]) for n in numbers])
             best = scores.arcs[wanted.present].exp().topk(min(_OPTIONS, scores.arcs.shape[2]))
             kept = slice(best.values.shape[1])
             heads[rows, kept], chances[rows, kept] = best.indices.cpu(), best.values.cpu()

@@ -2,12 +2,16 @@
 
 import logging
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
+from operator import itemgetter
+from pathlib import Path
 
 from ppattach.errors import PpattachError
 from ppattach.io.documents import find_files, whole_documents
 from ppattach.packs.profile import Profile
 from ppattach.records.sentence import Sentence
+from ppattach.streams import equal_shares
 from ppattach.text.documents import sentences_of
 from ppattach.text.reader import Reader
 from ppattach.train.examples import UNKNOWN, Example
@@ -23,23 +27,17 @@ _FEWEST_TO_SPLIT = 50  # of fewer sentences, a tenth says nothing, and all are w
 def read_text(request: Request, profile: Profile) -> list[str]:
     """The sentences. Past the limit each file gives an equal share, from its start."""
     files = sorted(find_files(request.texts, request.reading), key=lambda f: f.stat().st_size)
-    reader, left = Reader(profile), request.words_to_read
-    found: list[str] = []
-    for done, file in enumerate(files):
-        share = left // (len(files) - done)
-        sentences = sentences_of(whole_documents([file], request.reading), reader, request.layout)
-        for sentence in _first(sentences, share):
-            found.append(_on_one_line(sentence))
-            left -= len(sentence)
-    if files and left <= 0:
-        logger.info("text: only %s words of it are read", f"{request.words_to_read:,}")
-    return found
+    read, limit = partial(_sentences, request, Reader(profile)), request.words_to_read
+    found = list(chain.from_iterable(equal_shares(files, read, itemgetter(1), limit)))
+    if sum(words for _, words in found) >= limit:
+        logger.info("text: only %s words of it are read", f"{limit:,}")
+    return [text for text, _ in found]
 
 
-def _first(sentences: Iterator[Sentence], words: int) -> Iterator[Sentence]:
-    while words > 0 and (sentence := next(sentences, None)) is not None:
-        words -= len(sentence)
-        yield sentence
+def _sentences(request: Request, reader: Reader, file: Path) -> Iterator[tuple[str, int]]:
+    """Each as its text and its size, which take far less memory than its words."""
+    for sentence in sentences_of(whole_documents([file], request.reading), reader, request.layout):
+        yield _on_one_line(sentence), len(sentence)
 
 
 def _on_one_line(words: Sentence | Example) -> str:
