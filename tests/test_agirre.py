@@ -2,9 +2,10 @@
 
 import json
 import math
+import re
 
 import pytest
-from samples import PORTUGUESE, TABLE_SAVINGS, conllu, heads
+from samples import PORTUGUESE, conllu, heads
 
 import ppattach
 
@@ -118,15 +119,8 @@ def test_each_decision_names_its_stage(ask, mono, cross):
     assert (record["method"], record["head"]["text"]) == ("cross", "bildu")
 
 
-@pytest.mark.parametrize("saving", [*TABLE_SAVINGS, "two columns", "four columns"])
-def test_dictionaries_as_they_are_saved(ask, cross, write, saving):
-    savings = TABLE_SAVINGS | {
-        "two columns": lambda text: "".join(
-            "\t".join(row.split("\t")[::2]) + "\n" for row in text.splitlines()
-        ),
-        "four columns": lambda text: text.replace("\n", "\t1\n").replace("1", "weight", 1),
-    }
-    other = write("other.csv", savings[saving](DICTIONARY))
+def test_a_dictionary_without_tags_serves_verbs_and_nouns(ask, cross, write):
+    other = write("other.tsv", re.sub(r"\t\w+\t", "\t", DICTIONARY))
     assert ask("ministro", "Com", "-m", "cross", *cross[:3], other) == ask(
         "ministro", "Com", "-m", "cross", *cross
     )

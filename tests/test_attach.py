@@ -18,27 +18,25 @@ WORDS = "Veo/ver/VERB al/al/ADP gato/gato/NOUN con/con/ADP un/uno/DET telescopio
 
 
 def test_the_record(run):
-    record = run(*JSON, "-t", "Hola. Veo al gato con un telescopio.").records[-1]
+    record = run(*JSON, "-t", "Hola. Puso el pan en una caja.").records[-1]
     assert (record["sentence"], record["offset"], record["method"]) == (1, 6, "combined")
-    assert record["phrase"] == {"text": "con un telescopio", "start": 12, "end": 29}
+    assert record["phrase"] == {"text": "en una caja", "start": 12, "end": 23}
     assert record["head"] == {
-        "text": "Veo",
-        "lemma": "ver",
+        "text": "Puso",
+        "lemma": "poner",
         "upos": "VERB",
         "start": 0,
-        "end": 3,
+        "end": 4,
         "index": 0,
     }
-    assert [c["head"]["text"] for c in record["candidates"]] == ["Veo", "gato"]
+    assert [c["head"]["text"] for c in record["candidates"]] == ["Puso", "pan"]
     assert record["confidence"] == record["candidates"][0]["probability"]
-    assert {c["query"]: c["count"] for c in record["candidates"][0]["evidence"]}["ver con *"] > 0
+    assert {c["query"]: c["count"] for c in record["candidates"][0]["evidence"]}["poner en *"] > 0
 
 
 def test_the_terminal_view_marks_phrase_and_head(run):
-    assert (
-        "*Veo* al gato [con un telescopio]  →  Veo "
-        in run("attach", "-l", "es", "-t", "Veo al gato con un telescopio").out
-    )
+    out = run("attach", "-l", "es", "-t", "Puso el pan en una caja").out
+    assert "*Puso* el pan [en una caja]  →  Puso " in out
 
 
 @pytest.mark.parametrize("saving", SAVINGS)

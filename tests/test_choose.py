@@ -93,7 +93,7 @@ def test_lists_are_cut_from_a_treebank(load):
     assert list(cut_lists(block.tree(), load("en").profile)) == [(heads, "with", "saws", 2)]
 
 
-@pytest.mark.parametrize("language", ["en", "fr"])
+@pytest.mark.parametrize("language", ["en", "it"])
 def test_a_large_model_chooses_too(load, large, language):
     answer = load(language, model=large).choose(["put", "hat", "box"], "in", "van")
     assert sorted(candidate.head.index for candidate in answer.candidates) == [0, 1, 2]

@@ -1,4 +1,4 @@
-"""The default method: confidence, explanations, a user's corpus and `choose`."""
+"""The default method: confidence, a user's corpus and a count service."""
 
 import pytest
 from fake_services import FakeWikipedia

@@ -1,5 +1,7 @@
 """The fast pack and a large part together. The part is a tiny one, so only logic is tested."""
 
+import json
+
 import numpy as np
 import pytest
 import spacy
@@ -71,7 +73,8 @@ def test_the_commands_and_the_component_take_a_model(run, index, write, home, la
     settings = ("-l", profile, "--model", large)
     assert run("attach", *settings, "-t", text, "-f", "jsonl").records[0]["model"] == "large"
     trees = write("trees.conllu", run("attach", *settings, "-t", text, "-f", "conllu").out)
-    assert "100.0" in run("evaluate", trees, *settings).out
+    report = json.loads(run("evaluate", trees, *settings, "-f", "json").out)
+    assert report["methods"]["combined"]["all"]["accuracy"] == 100
     wrong = write("wrong.conllu", trees.read_text().replace("\t3\tobl", "\t5\tnmod"))
     assert "\t3\tobl" in run("repair", wrong, *settings, "--trust", 1).out
     folder = index(write("text.txt", text), "--model", large, language="en")
@@ -95,14 +98,17 @@ def test_a_model_that_cannot_serve_is_refused(run, large, tmp_path):
 @pytest.mark.parametrize(
     ("language", "form", "tag", "lemma"),
     [
-        ("de", "Häusern", "NOUN", "haus"),
-        ("nl", "kaart", "NOUN", "kaart"),
-        ("fr", "donne", "VERB", "donner"),
-        ("pt", "notas", "NOUN", "nota"),
+        ("it", "porta", "VERB", "portare"),
         ("it", "mangiavano", "VERB", "mangiare"),
         ("ca", "forma", "NOUN", "forma"),
+        ("gl", "notas", "NOUN", "nota"),
         ("gl", "Santos", "PROPN", "santos"),
     ],
 )
 def test_a_language_with_no_fast_pack_has_lemmas(large, language, form, tag, lemma):
     assert ppattach.load(language, model=large).parser.lemma(form, tag) == lemma
+
+
+def test_a_users_profile_has_lemmas_from_a_list_that_capitalises_nouns(large, write):
+    profile = write("de.toml", 'code = "de"\nname = "German"\nmarker_side = "before"\n')
+    assert ppattach.load(profile, model=large).parser.lemma("Häusern", "NOUN") == "haus"

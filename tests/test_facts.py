@@ -146,7 +146,7 @@ def test_repair_refuses_the_wrong_language(run, write):
 
 
 def test_a_language_with_no_fast_pack_names_the_option_even_for_text_without_a_marker(run):
-    assert "--model large" in run("attach", "-l", "fr", "-t", "Il mange.").refusal()
+    assert "--model large" in run("attach", "-l", "it", "-t", "Lui mangia.").refusal()
 
 
 def test_version(run):

@@ -28,10 +28,14 @@ def heads(attachments):
 
 
 @pytest.mark.parametrize("language", PLAIN)
-def test_a_language_with_no_fast_pack_is_read_from_raw_text(run, language):
+def test_plain_sentences_are_read_from_raw_text(language):
     text, expected = PLAIN[language]
     assert heads(ppattach.load(language, model="large")(text)) == expected
-    refusal = run("attach", "-l", language, "-t", text).refusal()
+
+
+@pytest.mark.parametrize("language", ["it", "ca", "gl"])
+def test_a_language_with_no_fast_pack_names_the_option_and_its_extra(run, language):
+    refusal = run("attach", "-l", language, "-t", PLAIN[language][0]).refusal()
     assert "--model large" in refusal and "'.[large]'" in refusal
 
 

@@ -14,6 +14,8 @@ from samples import PORTUGUESE, conllu
 
 import ppattach
 from ppattach import PpattachError
+from ppattach.packs.pack import find_pack
+from ppattach.packs.profile import load_profile
 
 CLASSES = {"VERB": "verb", "NOUN": "noun", "ADJ": "other"}
 HEADS = [("comer", "VERB"), ("poder", "VERB"), ("poder", "NOUN"), ("sopa", "NOUN"), ("fiel", "ADJ")]
@@ -155,14 +157,15 @@ def test_a_head_that_one_side_lacks_has_no_log_likelihood(run, treebank):
 
 def test_a_packs_cutoff_is_told_and_never_taken_for_a_difference(run, treebank):
     result = run("relations", "-l", "es", "--head", "comer", "--marker", "con", "-f", "jsonl")
-    assert "fewer than 2 times" in result.err
+    cutoff = find_pack(load_profile("es")).record("cutoffs.json")["relations"]
+    assert f"fewer than {cutoff} times" in result.err
     total = result.records[0]["total"]
     assert sum(row["count"] for row in result.records) < total
     [pair] = [
         r for r in ppattach.relations("es", head="comer", head_class="verb") if r["marker"] == "con"
     ]
     assert pair["count"] == total
-    # Once in more cases than the pack has is what its "under 2" may well hide.
+    # Once in more cases than the pack has is what its cutoff may well hide.
     mine = treebank([*comer(total, 0, 0), ("comer", "VERB", "con", "zzyzx")])
     [row] = ppattach.relations("es", head="comer", marker="con", noun="zzyzx", against=mine)
     assert (row["count"], row["against_count"], row["log_likelihood"]) == (0, 1, 0)

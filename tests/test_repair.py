@@ -130,7 +130,7 @@ def test_what_is_not_a_tree_is_refused(run, write, words):
 
 
 def test_a_language_without_a_fast_pack_needs_the_large_model(run, write):
-    assert "--model large" in run("repair", write("a.conllu", FILE), "-l", "de").refusal()
+    assert "--model large" in run("repair", write("a.conllu", FILE), "-l", "it").refusal()
 
 
 def test_the_output_must_be_a_file(run, write, tmp_path):

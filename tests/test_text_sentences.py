@@ -1,6 +1,7 @@
 """Sentences, line layouts and run-ons."""
 
 import textwrap
+import tracemalloc
 from functools import cache
 from itertools import islice
 
@@ -125,8 +126,14 @@ def test_a_run_on_is_cut_at_punctuation():
 
 
 def test_a_run_on_is_cut_as_it_is_read():
-    spans = reader("en").spans("word " * 2_000_000)
-    assert list(islice(spans, 2)) == [(0, 639), (640, 1279)]
+    text, spans = "word " * 2_000_000, reader("en").spans
+    tracemalloc.start()
+    try:
+        assert list(islice(spans(text), 2)) == [(0, 639), (640, 1279)]
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 4 * len(text)  # a list of all its words would take twelve times its size
 
 
 BITS = ["the", "Cat", "Mr.", "7", *'.,?")', " ", " ", "\n", "\r\n", "\n\n", "a, " * 90, "x" * 2500]

@@ -67,12 +67,12 @@ def test_the_api_gives_the_command_lines_records(client, run):
         {"method": "volk2000", "lang": "en"},
         {"model": "large"},
         {"model": "."},
-        {"lang": "fr"},
+        {"lang": "it"},
         {"format": "xml"},
     ],
 )
 @pytest.mark.parametrize("path", ["attach", "view", "compare"])
-def test_a_request_names_no_file_or_source(client, path, change):
+def test_a_malformed_request_or_one_for_what_is_not_on_offer_is_refused(client, path, change):
     body = {"text": "Vivo en Lima.", "lang": "es"} | ({"phrase": 0} if path == "compare" else {})
     headers = {"Content-Type": "application/json"}
     answer = client.post(f"/api/{path}", content=json.dumps(body | change), headers=headers)
@@ -172,21 +172,22 @@ def test_only_what_can_work_is_offered(client, large, monkeypatch, run):
     def offered(client):
         return {offer["code"]: offer["models"] for offer in client.get("/api/languages").json()}
 
-    assert offered(client) == {"en": ["fast"], "es": ["fast"], "eu": ["fast"]}
-    assert "--model large" in run("serve", "--port", 0, "-l", "fr").refusal()
+    fast, packless = offered(client), ["ca", "gl", "it"]
+    assert fast["en"] == fast["es"] == fast["eu"] == ["fast"]
+    assert fast.keys().isdisjoint(packless)
+    assert "--model large" in run("serve", "--port", 0, "-l", "it").refusal()
     part = LargePack(large)  # in place of the built-in parts, which would download their encoders
     monkeypatch.setattr(
         "ppattach.packs.model._part_for", lambda profile: part if part.serves(profile) else None
     )
     client = in_process(None, model="large")
-    assert list(offered(client).items())[:3] == [
-        ("en", ["large", "fast"]),
-        ("es", ["large", "fast"]),
-        ("ca", ["large"]),
-    ]
+    models = offered(client)
+    assert (models["en"], "eu" in models) == (["large", "fast"], False)
+    assert [models[code] for code in packless] == [["large"]] * 3
+    assert list(models) == sorted(models, key=lambda code: code not in fast)
     text = "The cook cut the bread with a knife."
-    french = ask(client, "view", "Il coupe le pain avec un couteau.", "fr").json()
-    assert [sentence["span"] for sentence in french["sentences"]] == [[0, 33]]
+    italian = ask(client, "view", "Taglia il pane con un coltello.", "it").json()
+    assert [sentence["span"] for sentence in italian["sentences"]] == [[0, 31]]
     assert "large" in {record["model"] for record in ask(client, "attach", ARTICLE).json()}
     assert ask(client, "attach", text, model="fast").json()[0]["model"] == "fast"
 

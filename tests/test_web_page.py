@@ -153,7 +153,7 @@ def test_doubtful_phrases_are_counted_filtered_and_stepped_through(page, address
     expect(cells).to_have_text([best["head"]["text"], f"{parser}%", shift, f"{result}%"])
 
 
-def test_the_keyboard_alone_reaches_every_phrase(page, address):
+def test_the_keyboard_alone_selects_phrases_and_closes_the_panel(page, address):
     visit(page, address, SPANISH[0], "es", method="nearest")
     page.get_by_role("button", name="Copy link").focus()
     for key in ("Tab", "Enter", "ArrowRight"):
@@ -283,8 +283,8 @@ def test_errors_appear_in_sight_and_can_be_retried(page, address):
     analyse(page, "a " * 25_001)
     expect_error("over 50,000 characters")
     expect(page.locator("#results")).to_be_hidden()
-    page.goto(f"{address}/#lang=fr&text=Bonjour")
-    expect_error("the language “fr”, which this server does not offer")
+    page.goto(f"{address}/#lang=it&text=Buongiorno")
+    expect_error("the language “it”, which this server does not offer")
 
 
 def test_a_count_service_and_its_failure(page, tmp_path):
@@ -330,9 +330,11 @@ def test_the_api_page_has_requests_that_work_and_every_field(page, address):
     expect(page.locator("#request")).to_contain_text("50,000")
     fields = page.locator("#record td:first-child").all_inner_texts()
     assert set(fields) == set(records(address, ARTICLE)[0])
+    first, *_ = httpx.get(f"{address}/api/languages", trust_env=False).json()
+    phrase = records(address, first["examples"][0], first["code"])[-1]["phrase"]["text"]
     commands = [[sys.executable, "-c", page.inner_text("#python")]]
     if shutil.which("curl"):
         commands.append(["sh", "-c", page.inner_text("#curl")])
     for command in commands:
         output = subprocess.check_output(command, env=os.environ | {"no_proxy": "*"}, text=True)
-        assert "with a telescope" in output
+        assert phrase in output
