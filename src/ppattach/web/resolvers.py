@@ -4,6 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ppattach.errors import PpattachError
+from ppattach.evidence.opening import PIVOT
 from ppattach.methods.catalogue import NAMES
 from ppattach.packs.manifest import read_manifest
 from ppattach.packs.model import FAST, LARGE, has_large_part
@@ -80,7 +81,8 @@ def _languages(model: str) -> list[str]:
     """Those whose raw text the model reads, starting with those that have a fast pack."""
     if model not in (FAST, LARGE):
         raise PpattachError("a pack of your own needs its language; name it with -l")
-    profiles = [load_profile(code) for code in built_in()]
+    codes = sorted(built_in(), key=lambda code: code != PIVOT)  # the page opens on the first
+    profiles = list(map(load_profile, codes))
     fast = [profile.code for profile in profiles if find_pack(profile)]
     if model == FAST:
         return fast
