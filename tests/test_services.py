@@ -29,6 +29,7 @@ from fake_services import (
 from ppattach.errors import PpattachError, ServiceError
 from ppattach.evidence.phrases.query import Query
 from ppattach.evidence.services import open_service
+from ppattach.packs.profile import load_profile
 
 DOCUMENTS = [
     "Hoy veo al gato con un telescopio, y el gato duerme.",
@@ -39,6 +40,7 @@ DOCUMENTS = [
 ]
 KINDS = [FakeInfinigram, FakeInfinigramMini, FakeWikipedia, FakeOpenSearch]
 SECRET = "s3cr3t-word"
+SPANISH = load_profile("es")
 Start = Callable[..., FakeService]
 
 
@@ -57,9 +59,9 @@ def start(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[Start]:
         yield start
 
 
-def count(server: FakeService, *texts: str, window: int = 10, language: str = "es") -> list[int]:
+def count(server: FakeService, *texts: str, window: int = 10, language: object = "es") -> list[int]:
     queries = [Query.parse(text, window) for text in texts]
-    return open_service(server.spec, language).counts(queries)
+    return open_service(server.spec, load_profile(language)).counts(queries)
 
 
 def cached(tmp_path: Path) -> list[tuple[int, str, str]]:
@@ -82,7 +84,7 @@ def test_phrases_ignore_case_and_respect_word_boundaries(start: Start, kind: typ
 @pytest.mark.parametrize("kind", KINDS)
 def test_unit_is_true_and_stored(start: Start, kind: type, tmp_path: Path) -> None:
     server = start(kind)
-    source = open_service(server.spec, "es")
+    source = open_service(server.spec, SPANISH)
     assert source.remote and source.name == server.spec and not server.requests
     assert count(server, "gato") == [{"occurrences": 3, "documents": 2}[source.unit]]
     assert all(unit == source.unit and date for _, unit, date in cached(tmp_path))
@@ -92,7 +94,7 @@ def test_unit_is_true_and_stored(start: Start, kind: type, tmp_path: Path) -> No
 def test_operators_in_a_phrase_stay_text(start: Start, kind: type) -> None:
     phrases = ("gato OR madre", "gato AND veo", 'gato" OR "madre', "gat*", "x\\y~2", 'x"}}')
     queries = [Query((phrase,)) for phrase in phrases]
-    assert open_service(start(kind).spec, "es").counts(queries) == [0] * len(phrases)
+    assert open_service(start(kind).spec, SPANISH).counts(queries) == [0] * len(phrases)
 
 
 @pytest.mark.parametrize("kind", [FakeWikipedia, FakeOpenSearch])
@@ -136,7 +138,7 @@ def test_three_terms_are_each_near_the_next(start: Start) -> None:
 )
 def test_what_cannot_be_answered_is_refused(start: Start, kind: type, query: Query) -> None:
     server = start(kind)
-    source = open_service(server.spec, "es")
+    source = open_service(server.spec, SPANISH)
     assert not source.can_answer(query)
     with pytest.raises(PpattachError, match="cannot answer"):
         source.counts([Query(("gato",)), query])
@@ -165,10 +167,17 @@ def test_opensearch_batches_and_checks_once(start: Start) -> None:
     assert len(server.requests) == 4
 
 
-@pytest.mark.parametrize("language", ["es", "pt"])
+def test_a_field_without_prepositions_is_not_a_row_of_zeros(start: Start) -> None:
+    with pytest.raises(ServiceError, match="keeps stop words"):
+        count(start(FakeOpenSearch), "gato", language="de")
+
+
+@pytest.mark.parametrize("is_built_in", [True, False])
 def test_a_wrong_field_is_not_a_row_of_zeros(
-    start: Start, language: str, monkeypatch: pytest.MonkeyPatch, tmp_path: Path
+    start: Start, is_built_in: bool, monkeypatch: pytest.MonkeyPatch, tmp_path: Path, write
 ) -> None:
+    own = write("sv.toml", 'code = "sv"\nname = "Swedish"\nmarker_side = "before"\n')
+    language = "es" if is_built_in else own
     server = start(FakeOpenSearch)
     monkeypatch.setenv("PPATTACH_OPENSEARCH_FIELD", "txet")
     with pytest.raises(ServiceError, match="PPATTACH_OPENSEARCH_FIELD"):
@@ -182,7 +191,7 @@ def test_sources_do_not_share_cache_rows(start: Start) -> None:
     server = start(FakeInfinigram)
     assert count(server, "gato") == [3]
     with pytest.raises(ServiceError, match="Invalid index"):
-        open_service("infinigram:v4_other", "es").counts([Query(("gato",))])
+        open_service("infinigram:v4_other", SPANISH).counts([Query(("gato",))])
     other = start(FakeInfinigram)
     other.documents.clear()
     assert count(other, "gato") == [0]
@@ -426,6 +435,6 @@ def test_mistakes_in_settings(
     for name, value in settings.items():
         monkeypatch.setenv(f"PPATTACH_{name}", value.format(**values))
     with pytest.raises(PpattachError, match=remedy) as caught:
-        open_service(spec.format(**values), "es")
+        open_service(spec.format(**values), SPANISH)
     assert not isinstance(caught.value, ServiceError)
     assert SECRET not in "".join(traceback.format_exception(caught.value))

@@ -89,7 +89,7 @@ class Evidence:
 
         relations, path = None, Path(location)
         if isinstance(location, str) and location.partition(":")[0] in SCHEMES and ":" in location:
-            source = open_service(location, self.profile.code)
+            source = open_service(location, self.profile)
         elif path.is_dir():
             index = Index(path, self.profile)
             source, relations = index.phrases(), index.relations()

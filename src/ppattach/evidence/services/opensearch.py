@@ -22,9 +22,8 @@ from ppattach.evidence.services.replies import (
 from ppattach.evidence.services.service import Service, has_only_words
 from ppattach.evidence.services.settings import checked_url, header_setting, setting
 from ppattach.evidence.services.transport import tls_context
+from ppattach.packs.profile import Profile
 
-# All are stop words, so a zero also exposes an analyser that drops them.
-_COMMON_WORDS = {"es": ("de", "en", "con"), "en": ("of", "in", "with"), "eu": ("eta", "da", "ez")}
 _CREDENTIALS = "check PPATTACH_OPENSEARCH_USER and _PASSWORD, or PPATTACH_OPENSEARCH_API_KEY"
 _FIELD = (
     "check that PPATTACH_OPENSEARCH_FIELD names a text field in this language "
@@ -41,7 +40,7 @@ class OpenSearch(Service):
     interval = 0.0
     latency = 1.0
 
-    def __init__(self, target: str, language: str) -> None:
+    def __init__(self, target: str, profile: Profile) -> None:
         url = checked_url(target, "the URL after opensearch:")
         if httpx.URL(url).path == "/":
             raise PpattachError("opensearch: needs the URL of an index; add /INDEX to it")
@@ -50,7 +49,7 @@ class OpenSearch(Service):
         super().__init__(f"opensearch:{url}", base, self._index, field=self._field, public=False)
         self._headers |= {"Content-Type": "application/x-ndjson", **_authorization()}
         self.ca_file = _ca_file()
-        probes = [translate(Query((w,)), self._field) for w in _COMMON_WORDS.get(language, ())]
+        probes = [translate(Query((w,)), self._field) for w in _telltales(profile)]
         # A list of searches, unlike every other question, so that it has a cache row of its own.
         self._check = json.dumps(probes or [{"exists": {"field": self._field}}])
 
@@ -131,6 +130,11 @@ def _lacks_shards(shards: Any) -> bool:
         checked_count(dig(shards, key) or 0) for key in ("total", "successful", "failed")
     )
     return failed > 0 or successful < total
+
+
+def _telltales(profile: Profile) -> list[str]:
+    """Words that any text has. A preposition also exposes an analyser that drops stop words."""
+    return ([] if profile.head_final else profile.noun_markers) or profile.common_words
 
 
 def _authorization() -> dict[str, str]:
