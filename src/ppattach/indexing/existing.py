@@ -17,7 +17,7 @@ from ppattach.packs.pack import position_pack
 from ppattach.packs.profile import Profile
 
 # The keys of a profile that no count depends on.
-_INERT = {"path", "name", "dictionary", "examples", "counted"}
+_INERT = {"path", "name", "dictionary", "examples", "stop_words", "counted"}
 
 
 def makers(model: Model) -> dict[str, str]:

@@ -30,6 +30,7 @@ class Profile:
     elisions: list[str] = field(default_factory=list)
     whole_words: list[str] = field(default_factory=list)
     common_words: list[str] = field(default_factory=list)
+    stop_words: list[str] = field(default_factory=list)
     leading_words: list[str] = field(default_factory=list)
     ordinal_dot: bool = False
     counted: dict[str, list[str]] = field(default_factory=dict)

@@ -49,7 +49,8 @@ class OpenSearch(Service):
         super().__init__(f"opensearch:{url}", base, self._index, field=self._field, public=False)
         self._headers |= {"Content-Type": "application/x-ndjson", **_authorization()}
         self.ca_file = _ca_file()
-        probes = [translate(Query((w,)), self._field) for w in _telltales(profile)]
+        # A zero for these also exposes an analyser that drops them.
+        probes = [translate(Query((w,)), self._field) for w in profile.stop_words]
         # A list of searches, unlike every other question, so that it has a cache row of its own.
         self._check = json.dumps(probes or [{"exists": {"field": self._field}}])
 
@@ -130,11 +131,6 @@ def _lacks_shards(shards: Any) -> bool:
         checked_count(dig(shards, key) or 0) for key in ("total", "successful", "failed")
     )
     return failed > 0 or successful < total
-
-
-def _telltales(profile: Profile) -> list[str]:
-    """Words that any text has. A preposition also exposes an analyser that drops stop words."""
-    return ([] if profile.head_final else profile.noun_markers) or profile.common_words
 
 
 def _authorization() -> dict[str, str]:
