@@ -16,7 +16,7 @@ from benchmarks.data import treebank
 from benchmarks.gold import TESTS, Gold, from_treebank
 from ppattach.io.conllu import parse_blocks, read_blocks
 from ppattach.records.parse import ROOT
-from ppattach.repair.judgement import FILE_TRUST, SPACY_TRUST
+from ppattach.repair.judgement import SPACY_TRUST
 from ppattach.repair.treebank import repaired
 from ppattach.resolver import Resolver
 
@@ -28,7 +28,7 @@ def row(name: str, gold: Gold, *versions: list[Doc]) -> list[object]:
     return [name, *accuracies, changes.count(1), changes.count(-1)]
 
 
-def through_conllu(resolver: Resolver, docs: list[Doc], trust: float) -> Iterator[Doc]:
+def through_conllu(resolver: Resolver, docs: list[Doc], trust: float | None) -> Iterator[Doc]:
     blocks = repaired(resolver, parse_blocks(spacy_peer.conllu(docs), "spaCy"), trust)
     for doc, (block, _) in zip(docs, blocks, strict=True):
         tree = block.tree()
@@ -47,16 +47,16 @@ def parses(code: str, model: str) -> Iterator[list[object]]:
     gold, resolver = from_treebank(code), ppattach.load(code, model=model)
     nlp = spacy.load(SPACY_MODELS[code], exclude=["ner"])
     docs = list(spacy_peer.parse(nlp, gold.texts))
-    for trust in (FILE_TRUST, SPACY_TRUST):
+    for name, trust in (("repair", None), (f"repair --trust {SPACY_TRUST:g}", SPACY_TRUST)):
         after = list(through_conllu(resolver, docs, trust))
-        yield row(f"{code}: repair --trust {trust:g}", gold, docs, after)
+        yield row(f"{code}: {name}", gold, docs, after)
     component = nlp.add_pipe("ppattach", config={"repair": True, "model": model})
     yield row(f"{code}: spaCy component", gold, docs, list(component.pipe(map(Doc.copy, docs))))
 
 
 def gold_moves(code: str, model: str) -> list[object]:
     resolver, blocks = ppattach.load(code, model=model), read_blocks(treebank(TESTS[code]))
-    moves = sum(moved for _, moved in repaired(resolver, blocks, FILE_TRUST))
+    moves = sum(moved for _, moved in repaired(resolver, blocks, None))
     return [TESTS[code], moves, 100 * moves / len(from_treebank(code).cases)]
 
 

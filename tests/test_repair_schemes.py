@@ -58,6 +58,15 @@ def arcs(words):
     return [word.split("/", 3)[3].lower() for word in words.split()]
 
 
+@pytest.mark.parametrize(("link", "expected"), [("xcomp", "2/obl"), ("advcl", "4/obl")])
+def test_a_phrase_stays_on_either_half_of_a_verb_chain(repair, link, expected):
+    words = (
+        f"She/she/PRON/2/nsubj began/begin/VERB/0/root to/to/PART/4/mark cut/cut/VERB/2/{link} "
+        "with/with/ADP/6/case saws/saw/NOUN/2/obl"
+    )
+    assert repair(words)[-1] == expected
+
+
 def test_each_scheme_is_repaired_in_its_own_terms(repair):
     assert repair(UNIVERSAL) == ["2/nsubj", "0/root", "2/obj", "5/case", "2/obl"]
     assert repair(SPACY) == ["2/nsubj", "0/root", "2/dobj", "2/prep", "4/pobj"]

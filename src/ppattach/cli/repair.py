@@ -18,7 +18,7 @@ from ppattach.render.escaping import printable
 from ppattach.render.jsonl import json_lines
 from ppattach.render.terminal import Pretty
 from ppattach.repair.findings import Finding, findings
-from ppattach.repair.judgement import FILE_TRUST, WORTH_A_LOOK
+from ppattach.repair.judgement import FILE_TRUST, LARGE_TRUST, WORTH_A_LOOK
 from ppattach.repair.treebank import repaired
 from ppattach.resolver import load
 from ppattach.saving import replacing
@@ -48,8 +48,13 @@ def repair(
         int | None, Option(min=0, help="With --check, exit 1 if more than this many are listed.")
     ] = None,
     trust: Annotated[
-        float, Option(min=1, help="How far the parser's choice multiplies the odds of its head.")
-    ] = FILE_TRUST,
+        float | None,
+        Option(
+            min=1,
+            help="How far the parser's choice multiplies the odds of its head "
+            f"({FILE_TRUST:g}, or {LARGE_TRUST:g} for the large model).",
+        ),
+    ] = None,
     model: options.Model = "fast",
     method: options.Method = "combined",
     evidence: options.Evidence = None,

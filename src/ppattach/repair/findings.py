@@ -31,7 +31,7 @@ class Finding(NamedTuple):
 
 
 def findings(
-    resolver: Resolver, blocks: Iterable[Block], trust: float, least: float
+    resolver: Resolver, blocks: Iterable[Block], trust: float | None, least: float
 ) -> Iterator[Finding]:
     for block, tree, doubts in chain.from_iterable(checked(resolver, blocks, trust)):
         for doubt in (doubt for doubt in doubts if doubt.confidence >= least):

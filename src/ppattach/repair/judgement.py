@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from ppattach.packs.model import LARGE
 from ppattach.records.attachment import Attachment, Word
 from ppattach.records.parse import ROOT, Analysis
 from ppattach.repair.schemes import Arc, arc_of, whole_name
@@ -13,6 +14,7 @@ WORTH_A_LOOK = 0.3  # for a person, though not worth a move
 # The parser's choice multiplies the odds of its head. A file may be a treebank, which should be
 # left almost alone; spaCy's small and medium parsers are known to err more than we do.
 FILE_TRUST, SPACY_TRUST = 6.0, 2.0
+LARGE_TRUST = 4.0  # in a file, for the large model, which is less often wrong where they differ
 
 
 class Claim(NamedTuple):
@@ -42,16 +44,17 @@ def claim(
     return Claim(attachment, None if noun == ROOT else arc_of(tree, marker, noun), heads)
 
 
-def doubts(claims: Iterable[Claim], trust: float) -> list[Doubt]:
-    """The claims that the tree is at odds with, surest first."""
+def doubts(claims: Iterable[Claim], trust: float | None) -> list[Doubt]:
+    """The claims that the tree is at odds with, surest first. None is the trust in a file."""
     found = []
     for attachment, arc, heads in claims:
         if arc is None or attachment.confidence is None or heads[0] in (ROOT, arc.head):
             continue
-        if heads[0] in (*arc.marker, arc.beyond) or (arc.is_governed and arc.head not in heads):
-            continue  # the two trees differ only on where the marker starts
+        if heads[0] in (*arc.marker, *arc.equals) or (arc.is_governed and arc.head not in heads):
+            continue  # the two trees differ only on where the marker starts, or on a convention
         pairs = zip(heads, attachment.candidates, strict=True)
         theirs = sum(candidate.probability for head, candidate in pairs if head == arc.head)
-        confidence = attachment.confidence / (1 + (trust - 1) * theirs)
+        odds = trust or (LARGE_TRUST if attachment.model == LARGE else FILE_TRUST)
+        confidence = attachment.confidence / (1 + (odds - 1) * theirs)
         found.append(Doubt(attachment, arc, heads[0], round(confidence, 4)))
     return sorted(found, key=lambda doubt: -doubt.confidence)

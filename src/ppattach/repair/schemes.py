@@ -70,7 +70,7 @@ class Arc(NamedTuple):
     head: int  # the content word that it belongs to, as we would name it
     marker: Collection[int]  # the words that the tree has for its marker
     is_governed: bool = False  # by a verb just before the marker, as in "based on"
-    beyond: int = ROOT  # the head of that verb, if no word before it makes it a clause
+    equals: Collection[int] = ()  # other heads that would say the same, in another convention
 
 
 def arc_of(tree: Analysis, marker: range, noun: int) -> Arc | None:
@@ -84,10 +84,12 @@ def arc_of(tree: Analysis, marker: range, noun: int) -> Arc | None:
             break
     else:
         arc = _preposition_arc(tree, tops[0]) if len(tops) == 1 else None
-    if arc is None or not _governs(tree, arc.head, marker):
-        return arc
-    is_bare = arc.head not in tree.heads[: arc.head]
-    return arc._replace(is_governed=True, beyond=tree.heads[arc.head] if is_bare else ROOT)
+    if arc is None:
+        return None
+    is_governed, equals = _governs(tree, arc.head, marker), _chained(tree, arc.head)
+    if is_governed and arc.head not in tree.heads[: arc.head]:
+        equals.append(tree.heads[arc.head])  # no word before "based" makes it a clause
+    return arc._replace(is_governed=is_governed, equals=equals)
 
 
 def whole_name(tree: Analysis, word: int) -> int:
@@ -105,6 +107,12 @@ def children(tree: Analysis, word: int, relations: Collection[str]) -> list[int]
         for child, head in enumerate(tree.heads)
         if head == word and base(tree.relations[child]) in relations
     ]
+
+
+def _chained(tree: Analysis, word: int) -> list[int]:
+    """The other half of "began to talk". Treebanks give a phrase to either, by no firm rule."""
+    above = [tree.heads[word]] if base(tree.relations[word]) == "xcomp" else []
+    return above + children(tree, word, ("xcomp",))
 
 
 def _lifted(tree: Analysis, word: int, marker: range) -> int:

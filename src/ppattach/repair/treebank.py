@@ -33,7 +33,9 @@ class Checked(NamedTuple):
     doubts: list[Doubt]  # surest first
 
 
-def checked(resolver: Resolver, blocks: Iterable[Block], trust: float) -> Iterator[list[Checked]]:
+def checked(
+    resolver: Resolver, blocks: Iterable[Block], trust: float | None
+) -> Iterator[list[Checked]]:
     """Every block, a batch at a time, with the attachments that we disagree with."""
     if resolver.profile.is_built_in and not resolver.parser.reads_raw_text:
         raise PpattachError(
@@ -55,7 +57,7 @@ def checked(resolver: Resolver, blocks: Iterable[Block], trust: float) -> Iterat
 
 
 def repaired(
-    resolver: Resolver, blocks: Iterable[Block], trust: float
+    resolver: Resolver, blocks: Iterable[Block], trust: float | None
 ) -> Iterator[tuple[Block, int]]:
     """Every block, with the number of its phrases that were moved."""
     graph = Graph(resolver.profile)
