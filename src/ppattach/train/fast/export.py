@@ -24,7 +24,7 @@ from ppattach.train.tuning import device_of
 
 # Only these read pinned inputs. The other layers are small, and stay in float32.
 _INT8_LAYERS = ("/layers.", "/roles/", "/tags/", "/phrase/", "/wish/")
-BODY = "body.npz"  # the graph's weights as training needs them
+_BODY = "body.npz"  # the graph's weights as training needs them
 _SHAPE = {"embedding_size", "hidden_size", "layers", "arc_size", "relation_size", "meaning_size"}
 
 
@@ -46,7 +46,7 @@ def export_network(network: FastNetwork, biases: Tensor, folder: Path) -> None:
     shape = network.design.model_dump(include=_SHAPE)
     write_record(folder / "network.json", {"embedding_step": step, "shape": shape})
     body = {name: weight.cpu().numpy() for name, weight in network.body.state_dict().items()}
-    write_tensors(folder / BODY, body)
+    write_tensors(folder / _BODY, body)
 
 
 @torch.no_grad()
@@ -61,7 +61,7 @@ def restored_network(pack: Pack) -> FastNetwork:
     )
     embeddings = pack.array("embeddings.npy") * settings["embedding_step"]
     network.embeddings.weight.copy_(torch.from_numpy(embeddings))
-    body = read_tensors(pack.path(BODY))
+    body = read_tensors(pack.path(_BODY))
     network.body.load_state_dict({name: torch.from_numpy(body[name]) for name in body})
     return network
 

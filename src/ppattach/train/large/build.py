@@ -82,9 +82,11 @@ def _weigh(job: Job[LargeRecipe], graph: Path, fields: dict[str, object], folder
         for profile, tuning in tuned.items()
         if (fast := find_pack(profile))
     }
+    # Contrasts would teach that distance says nothing, and without counts it says much.
+    natural = {p: [t for t in tuned[p] if t[1] >= settings.calibrating] for p in tuned}
     samples = [
-        text_sample(parser_for(Model(profile, None, part)), Evidence(profile, None), tuned[profile])
-        for profile in [profile for profile in tuned if profile.code not in mixed] or tuned
+        text_sample(parser_for(Model(profile, None, part)), Evidence(profile, None), tuning)
+        for profile, tuning in natural.items()
     ]
     alone = {"text": fit(samples, settings.shape, settings.calibrating) | settings.fixed}
     write_record(folder / "weights.json", {"alone": alone, "mixed": mixed})

@@ -15,7 +15,6 @@ from ppattach.packs.writing import NOTICE
 from ppattach.resolver import load
 from ppattach.train.clock import Clock
 from ppattach.train.fast.build import build_fast
-from ppattach.train.fast.export import BODY
 from ppattach.train.fast.settings import FastRecipe
 from ppattach.train.fast.teaching import with_taught_text
 from ppattach.train.job import Job
@@ -51,11 +50,6 @@ def _start(profile: Profile, name: str, output: Path) -> Pack | None:
     model = find_model(profile, name)
     if model.large:
         raise PpattachError("only a fast pack can be trained further; leave out --model")
-    if model.fast and not model.fast.has(BODY):
-        raise PpattachError(
-            f"the {profile.name} pack lacks the weights to go on from; "
-            "adapt it with `ppattach index` and -e instead"
-        )
     if model.fast and model.fast.folder.resolve() == output:
         raise PpattachError(f"{output}: the run starts from this pack; give -o another folder")
     return model.fast
