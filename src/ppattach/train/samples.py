@@ -82,9 +82,11 @@ def _gold_noun(phrase: Phrase, example: Example, first: int) -> int | None:
     return next((noun for noun in (*nouns, phrase.noun - first) if example.phrases[noun]), None)
 
 
-def choice_sample(parser: Parser, text: Sample, quadruples: Iterable[Quadruple]) -> Sample:
-    """The quadruples, and the phrases of the text as lists of heads."""
-    lists = [*((as_list(quadruple), 1.0) for quadruple in quadruples), *_lists(text)]
+def choice_sample(
+    parser: Parser, text: Sample, quadruples: Iterable[Quadruple], lesser: float
+) -> Sample:
+    """The quadruples, and the phrases of the text as lists of heads: see `Weighing.in_lists`."""
+    lists = [*((as_list(quadruple), 1.0) for quadruple in quadruples), *_lists(text, lesser)]
     chooser = Chooser(text.evidence.profile, parser, None)
     parse, phrases = chooser.phrases([found.choice for found, _ in lists])
     answers = [
@@ -94,8 +96,8 @@ def choice_sample(parser: Parser, text: Sample, quadruples: Iterable[Quadruple])
     return Sample(text.evidence, parse, answers)
 
 
-def _lists(text: Sample) -> Iterator[tuple[HeadList, float]]:
+def _lists(text: Sample, lesser: float) -> Iterator[tuple[HeadList, float]]:
     for phrase, head, importance in text.answers:
         before = range(text.parse.batch.extents[phrase.sentence].start, phrase.first)
         if found := cut_list(text.parse, before, phrase.marker, phrase.noun, head):
-            yield found, importance
+            yield found, importance if importance >= 1 else importance * lesser

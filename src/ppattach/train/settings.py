@@ -71,6 +71,7 @@ class Weighing(Settings):
 
     sources: dict[str, PositiveFloat] = {}  # the importance of each; by default all that tune
     calibrating: float = 0  # the confidence is fitted to the sources of at least this importance
+    in_lists: PositiveFloat = 1  # for `choose`, it multiplies each importance that is under 1
     shape: list[Literal["distance", "crossing", "repeated"]] = []  # signals besides the counts
     quadruples: str = ""  # a list in the data folder, for `choose` besides the tuning sentences
     # No labelled text of a user's domain exists to fit these on. A shift in how often a head takes

@@ -55,7 +55,7 @@ def task_samples(
         return {"text": text}
     listed = settings.quadruples
     quadruples = read_quadruples(data / listed) if listed else []
-    return {"text": text, "choose": choice_sample(parser, text, quadruples)}
+    return {"text": text, "choose": choice_sample(parser, text, quadruples, settings.in_lists)}
 
 
 def fit(samples: Sequence[Sample], signals: Sequence[str], calibrating: float = 0) -> Weights:
