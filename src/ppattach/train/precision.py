@@ -19,5 +19,11 @@ def fast_type() -> torch.dtype:
     return torch.bfloat16 if has_bfloat16 else torch.float32
 
 
+def is_fastest_in_eight_bits() -> bool:
+    """Whether labelling is. With VNNI it is twice as fast as in float32; without, it is slower."""
+    is_plain = best_device() == "cpu" and fast_type() == torch.float32
+    return is_plain and torch.cpu._is_vnni_supported()
+
+
 def quick_arithmetic(device: torch.device) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=fast_type() == torch.bfloat16)

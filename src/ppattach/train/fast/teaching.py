@@ -32,7 +32,7 @@ logger = logging.getLogger(__name__)
 _LABELLING_TIME = 0.6  # the share of a limited time by which it ends
 _SECONDS_BETWEEN_REPORTS = 60
 _FEWEST_SENTENCES = 20
-_BATCH_SIZE = 800
+_BATCH_SIZE = 400
 _OPTIONS = 4
 
 Labels = dict[str, Any]  # arrays, each with a row for each word of a chunk

@@ -1,6 +1,6 @@
 """A published part of the large model as a torch network again, to label text with.
 
-In bfloat16 and in batches it is half as fast again as the 8-bit graph, and it can use a GPU.
+In batches, and in bfloat16 or 8 bits, it is much faster than the pack's graph. It can use a GPU.
 """
 
 import torch
@@ -9,10 +9,11 @@ from torch import Tensor
 
 from ppattach.packs.large import DOWN, LargePack
 from ppattach.train.examples import KINDS
+from ppattach.train.large.eight_bits import EightBitLinear
 from ppattach.train.large.export import own_weights
 from ppattach.train.large.network import LargeNetwork
 from ppattach.train.large.settings import Design
-from ppattach.train.precision import best_device
+from ppattach.train.precision import best_device, is_fastest_in_eight_bits
 from ppattach.train.targets import Inventory
 
 
@@ -24,9 +25,11 @@ def restored(part: LargePack) -> LargeNetwork:
     network = LargeNetwork(part.encoder.folder(), _design(part, tensors), inventory)
     for name, weight in own_weights(network, part.borrowed().embeddings).items():
         weight.copy_(tensors[name])
-    for layer in network.modules():
+    for name, layer in list(network.named_modules()):
         if isinstance(layer, LoraLayer):
             layer.merge()
+            if is_fastest_in_eight_bits():
+                network.set_submodule(name, EightBitLinear(layer.get_base_layer()))
     return network.to(best_device()).eval()
 
 
