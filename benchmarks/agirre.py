@@ -1,4 +1,4 @@
-"""Table 1 of Agirre et al. beside ours, and the same ideas on Portuguese, which has no pack."""
+"""Table 1 of Agirre et al. beside ours, and the same ideas on Portuguese, without its pack."""
 
 from pathlib import Path
 

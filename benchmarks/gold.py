@@ -16,6 +16,12 @@ from ppattach.records.attachment import Span
 from ppattach.resolver import Resolver
 
 TESTS = {"es": "es_gsd-test", "en": "en_ewt-test", "eu": "eu_bdt-report"}
+TREEBANKS = TESTS | {  # of every language that has a recipe for a fast pack
+    "de": "de_gsd-test",
+    "nl": "nl_alpino-test",
+    "fr": "fr_gsd-test",
+    "pt": "pt_porttinari-test",
+}
 _MARKS = re.compile(r"[*\[\]]")
 
 
@@ -56,7 +62,9 @@ class Gold(NamedTuple):
 
 
 def from_treebank(code: str, path: Path | None = None) -> Gold:
-    golds = [block.tree(n) for n, block in enumerate(read_blocks(path or treebank(TESTS[code])))]
+    golds = [
+        block.tree(n) for n, block in enumerate(read_blocks(path or treebank(TREEBANKS[code])))
+    ]
     profile = load_profile(code)
     return Gold(
         [gold.text for gold in golds],

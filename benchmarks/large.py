@@ -15,16 +15,10 @@ from benchmarks.common import (
     write_sample,
 )
 from benchmarks.data import treebank
-from benchmarks.gold import Gold, from_marked, from_treebank, pairs
+from benchmarks.gold import TREEBANKS, Gold, from_marked, from_treebank, pairs
 
-TESTS = {
+TESTS = {code: [name] for code, name in TREEBANKS.items()} | {
     "en": ["en_ewt-test", "en_gum-dev"],
-    "es": ["es_gsd-test"],
-    "eu": ["eu_bdt-report"],
-    "de": ["de_gsd-test"],
-    "nl": ["nl_alpino-test"],
-    "fr": ["fr_gsd-test"],
-    "pt": ["pt_porttinari-test"],
     "it": ["it_parlamint-test"],
     "ca": ["ca_ancora-test"],
     "gl": ["gl_treegal-test"],

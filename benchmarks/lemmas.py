@@ -13,7 +13,7 @@ from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGU
 
 from benchmarks.common import print_table
 from benchmarks.data import data_folder, treebank
-from benchmarks.gold import TESTS
+from benchmarks.gold import TREEBANKS
 from ppattach.io.conllu import read_blocks
 from ppattach.normalise import fold
 from ppattach.packs.pack import find_pack
@@ -22,12 +22,6 @@ from ppattach.packs.vocabulary import Vocabulary
 from ppattach.parsing.fast import FastParser
 from ppattach.text.lemmas import apply_rules
 
-TREEBANKS = TESTS | {
-    "de": "de_gsd-test",
-    "nl": "nl_alpino-test",
-    "fr": "fr_gsd-test",
-    "pt": "pt_porttinari-test",
-}
 TAGS = ("NOUN", "VERB", "ADJ")
 RECIPES = Path(__file__).parent.parent / "recipes"
 PART_MARKS = frozenset("_+!|")  # of a lemma that is spelt in parts, or is one of two

@@ -13,18 +13,21 @@ from benchmarks.common import (
     spacy_command,
     write_sample,
 )
-from benchmarks.gold import TESTS, Gold, from_marked, from_treebank, pairs
+from benchmarks.gold import TESTS, TREEBANKS, Gold, from_marked, from_treebank, pairs
+from ppattach.packs.pack import find_pack
+from ppattach.packs.profile import load_profile
 
 WORDS = 100_000
 RUNS = 2
+PEERS = SPACY_MODELS | {code: f"{code}_core_news_md" for code in TREEBANKS.keys() - TESTS}
 SPEED_CORPORA = {"es": "parlamint", "en": "wikipedia-1"}
 
 
 def accuracy(name: str, code: str, gold: Gold, folder: Path) -> list[object]:
     found, peer = gold.outcomes(ppattach.load(code)), ["", ""]
-    if code in SPACY_MODELS:
+    if code in PEERS:
         (folder / "in").write_text("\n".join(gold.texts), encoding="utf-8")
-        measure(spacy_command(SPACY_MODELS[code], "heads", folder / "in"), folder / "out")
+        measure(spacy_command(PEERS[code], "heads", folder / "in"), folder / "out")
         theirs = gold.span_outcomes((folder / "out").read_text().splitlines())
         peer = [gold.summary(theirs, hard=hard)["accuracy"] for hard in (False, True)]
     every, hard = gold.summary(found), gold.summary(found, hard=True)
@@ -70,7 +73,8 @@ def main() -> None:
     print_machine()
     with TemporaryDirectory() as name:
         folder = Path(name)
-        rows = [accuracy(test, code, from_treebank(code), folder) for code, test in TESTS.items()]
+        codes = [code for code in TREEBANKS if find_pack(load_profile(code))]
+        rows = [accuracy(TREEBANKS[code], code, from_treebank(code), folder) for code in codes]
         rows += [
             accuracy(f"{code} pairs", code, from_marked(pairs(code)), folder) for code in TESTS
         ]
