@@ -67,6 +67,22 @@ def test_only_the_stages_whose_inputs_changed_run_again(home, large, run):
     assert run("train", *arguments, "--data", home).err.count("done before") == 4
 
 
+def test_a_part_keeps_its_network_and_has_its_weights_fitted_again(home, large, fast, run):
+    part = shutil.copytree(large, home / "kept")
+    (part / "weights.json").write_bytes(b" " * (part / "weights.json").stat().st_size)
+    keeping = ("train", "--keep-network", "--data", home, "--recipe")
+    result = run(*keeping, home / "large.toml", "-o", part)
+    assert result.status == 0 and "phase" not in result.err
+    for file in large.iterdir():
+        assert (part / file.name).read_bytes() == file.read_bytes()
+    for recipe, output, cause in [
+        ("large.toml", fast, "holds no network from large.toml"),
+        ("large.toml", home / "nothing", "holds no network from large.toml"),
+        ("fast.toml", fast, "only a part of the large model"),
+    ]:
+        assert cause in run(*keeping, home / recipe, "-o", output).err
+
+
 def test_a_fast_pack_learns_from_the_large_part(fast, run):
     resolver = ppattach.load("en", model=fast)
     assert accuracy(resolver) > 0.95

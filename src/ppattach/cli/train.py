@@ -69,6 +69,13 @@ def train(
             help="The recipe's treebanks and text. Default: the recipe's own folder.",
         ),
     ] = None,
+    keep_network: Annotated[
+        bool,
+        Option(
+            "--keep-network",
+            help="With a large recipe: keep the network that is in PACK, and fit only its weights.",
+        ),
+    ] = False,
     work: Annotated[
         Path | None,
         Option(metavar="FOLDER", help="Where the stages are kept. Default: PACK.work"),
@@ -78,10 +85,12 @@ def train(
     clock, has_data = Clock(minutes), bool(text or treebank or corrections)
     if recipe and (language or has_data or minutes is not None or model != "fast"):
         raise PpattachError(
-            "a recipe holds all of its settings; give it only -o, --data and --work"
+            "a recipe holds all of its settings; give it only -o, --data, --work and --keep-network"
         )
     if not recipe and not (language and has_data):
         raise PpattachError("give -l with --text, --treebank or --corrections; or give --recipe")
+    if keep_network and not recipe:
+        raise PpattachError("--keep-network needs --recipe")
     if minutes is not None and not 0 < minutes < float("inf"):
         raise PpattachError("--minutes must be a number above 0")
     try:
@@ -93,7 +102,7 @@ def train(
     output = output.resolve()
     work = work or output.with_name(f"{output.name}.work")
     if recipe:
-        run_recipe(recipe, output, data or recipe.parent, work)
+        run_recipe(recipe, output, data or recipe.parent, work, keep_network)
     elif language:
         how = reading.reading_of(context), reading.layout_of(context)
         request = Request(language, model, text or [], treebank or [], corrections, minutes, *how)

@@ -8,7 +8,7 @@ import torch
 
 from ppattach.errors import PpattachError
 from ppattach.evidence.opening import Evidence
-from ppattach.packs.encoder import FILES
+from ppattach.packs.encoder import FILES, Encoder
 from ppattach.packs.large import KIND, LargePack, write_network
 from ppattach.packs.model import Model
 from ppattach.packs.pack import find_pack
@@ -28,9 +28,17 @@ from ppattach.train.weights import fit, weights_with_counts
 from ppattach.version import VERSION
 
 
-def build_large(job: Job[LargeRecipe]) -> Built:
-    recipe, profiles = job.recipe, _profiles(job)
-    profile = next(iter(profiles.values()))
+def build_large(job: Job[LargeRecipe], kept: LargePack | None) -> Built:
+    """With `kept`, that part's network stands for the phases and the export."""
+    [graph], fields = _kept_network(job, kept) if kept else _trained_network(job)
+    fast = [pack.manifest for pack in map(find_pack, _profiles(job).values()) if pack]
+    inputs = [VERSION, graph, fields, fast, job.weighing_inputs()]
+    weights = job.workshop.stage("weights", inputs, partial(_weigh, job, graph, fields))
+    return Built([graph, weights], fields)
+
+
+def _trained_network(job: Job[LargeRecipe]) -> Built:
+    recipe, profile = job.recipe, next(iter(_profiles(job).values()))
     encoder = job.places.encoder(recipe.network.encoder, recipe.network.revision)
     course, files = Course(recipe.phases, recipe.learning, job.material), encoder.folder()
     torch.manual_seed(recipe.learning.seed)
@@ -40,15 +48,7 @@ def build_large(job: Job[LargeRecipe]) -> Built:
         recipe.network if encoder.revision else [recipe.network, job.places.hashes(files, FILES)]
     )
     trained = train(network, design, course, job.workshop)
-    fields: dict[str, object] = {
-        "kind": KIND,
-        "language": None,
-        "languages": [profile.code for profile in profiles.values()],
-        "other_languages": profile.marker_side if recipe.other_languages else None,
-        "encoder": asdict(encoder),
-        "mixing": recipe.mixing.model_dump(),
-        "labels": network.inventory.labels,
-    }
+    fields = _fields(job, encoder, network.inventory.labels)
 
     def export(folder: Path) -> None:
         biases = relation_biases(network.inventory, profile.head_final, recipe.phrase_bias)
@@ -57,10 +57,31 @@ def build_large(job: Job[LargeRecipe]) -> Built:
         check_agreement(network, parser_for(Model(profile, None, part)), job.material)
 
     graph = job.workshop.stage("network", [VERSION, trained, recipe.phrase_bias], export)
-    fast = [pack.manifest for pack in map(find_pack, profiles.values()) if pack]
-    inputs = [VERSION, graph, fields, fast, job.weighing_inputs()]
-    weights = job.workshop.stage("weights", inputs, partial(_weigh, job, graph, fields))
-    return Built([graph, weights], fields)
+    return Built([graph], fields)
+
+
+def _kept_network(job: Job[LargeRecipe], part: LargePack) -> Built:
+    checksums = {n: c for n, c in part.manifest["checksums"].items() if n != "weights.json"}
+
+    def copy(folder: Path) -> None:
+        for name in checksums:
+            (folder / name).write_bytes(part.data(name))
+
+    graph = job.workshop.stage("network", checksums, copy)
+    return Built([graph], _fields(job, part.encoder, part.labels))
+
+
+def _fields(job: Job[LargeRecipe], encoder: Encoder, labels: object) -> dict[str, object]:
+    recipe, profiles = job.recipe, list(_profiles(job).values())
+    return {
+        "kind": KIND,
+        "language": None,
+        "languages": [profile.code for profile in profiles],
+        "other_languages": profiles[0].marker_side if recipe.other_languages else None,
+        "encoder": asdict(encoder),
+        "mixing": recipe.mixing.model_dump(),
+        "labels": labels,
+    }
 
 
 def _profiles(job: Job[LargeRecipe]) -> dict[str, Profile]:
