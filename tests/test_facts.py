@@ -35,8 +35,9 @@ def test_a_folder_gives_one_table_by_command_and_in_python(run, load, folder):
         assert text[row.noun_start : row.noun_end] == row.noun
 
 
-def test_a_text_without_phrases_still_gives_the_header(run):
-    assert run("attach", "-l", "en", "-f", "tsv", "-t", "Hello.").out.count("\n") == 1
+@pytest.mark.parametrize("text", ["Hello.", ""])
+def test_a_text_without_phrases_still_gives_the_header(run, text):
+    assert run("attach", "-l", "en", "-f", "tsv", "-t", text).out.count("\n") == 1
 
 
 def test_a_bad_document_stops_attach(run, write):

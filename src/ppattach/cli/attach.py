@@ -169,3 +169,4 @@ def _print(results: Iterable[tuple[int, Output]], header: str) -> None:
             write(output)
             header = ""
             bar("words", words := words + size, None)
+    write(header)  # if there was no text; not sooner, as a refusal prints no table
