@@ -27,7 +27,7 @@ class EightBitLinear(nn.Module):
         levels, steps = _rounded(rows / self._sizes)
         products = torch._int_mm(levels, self._weight.T).float().mul_(steps)
         torch.addcmul(self._bias, products, self._steps.T, out=products)
-        return products.unflatten(0, states.shape[:-1])
+        return products.view(*states.shape[:-1], -1)
 
 
 def _rounded(rows: Tensor) -> tuple[Tensor, Tensor]:

@@ -5,7 +5,7 @@ In batches, and in bfloat16 or 8 bits, it is much faster than the pack's graph. 
 
 import torch
 from peft.tuners.lora import LoraLayer
-from torch import Tensor
+from torch import Tensor, nn
 
 from ppattach.packs.large import DOWN, LargePack
 from ppattach.train.examples import KINDS
@@ -28,8 +28,8 @@ def restored(part: LargePack) -> LargeNetwork:
     for name, layer in list(network.named_modules()):
         if isinstance(layer, LoraLayer):
             layer.merge()
-            if is_fastest_in_eight_bits():
-                network.set_submodule(name, EightBitLinear(layer.get_base_layer()))
+            if is_fastest_in_eight_bits() and isinstance(layer.base_layer, nn.Linear):
+                network.set_submodule(name, EightBitLinear(layer.base_layer))
     return network.to(best_device()).eval()
 
 
