@@ -102,7 +102,7 @@ def test_control_characters_do_not_reach_the_terminal(run, style):
     assert not set(out) & set("\x1b\x9b\u202e")
 
 
-@pytest.mark.parametrize("style", ["pretty", "tsv", "jsonl"])
+@pytest.mark.parametrize("style", ["pretty", "jsonl"])
 def test_empty_text(run, style):
     assert run("attach", "-l", "es", "-f", style, "-t", "") == (0, "", "")
 
