@@ -22,9 +22,22 @@ def parse(nlp, lines):
 
 
 def phrase_head(token):
-    """As Universal Dependencies has it, where the English scheme has "be" or a preposition."""
-    if token.doc.lang_ != "en":
-        return token.head.head if token.dep_ in ("case", "mark") else None
+    """As Universal Dependencies has it. The English and German models have other schemes."""
+    if token.doc.lang_ == "en":
+        return english_head(token)
+    if token.doc.lang_ == "de":
+        return under_auxiliaries(token.head) if token.pos_ == "ADP" else None
+    return token.head.head if token.dep_ in ("case", "mark") else None
+
+
+def under_auxiliaries(word):
+    """In TIGER, an auxiliary heads its verb (oc) or its predicate (pd)."""
+    content = [child for child in word.children if child.dep_ in ("oc", "pd")]
+    return under_auxiliaries(content[0]) if word.pos_ == "AUX" and content else word
+
+
+def english_head(token):
+    """The scheme makes heads of "be" and of prepositions."""
     if token.pos_ not in ("ADP", "SCONJ") and token.dep_ not in ("prep", "agent"):
         return None
     above = [*token.ancestors] or [token]
