@@ -13,6 +13,7 @@ import tantivy
 
 from benchmarks.common import print_machine, print_table, write_sample
 from ppattach.evidence.index import SHARD_WORDS, PhraseIndex
+from ppattach.evidence.parts import Part, seal
 from ppattach.evidence.phrases.query import Query
 from ppattach.evidence.phrases.shard import word_hashes, write_shard
 from ppattach.io.files import read_lines
@@ -33,7 +34,8 @@ def build_ours(lines: list[list[str]], folder: Path) -> PhraseIndex:
         hashes, places = np.unique(word_hashes(list(ids)), return_inverse=True)
         (folder / str(shard)).mkdir()
         write_shard(folder / str(shard), hashes, places.astype(np.uint32)[tokens])
-    return PhraseIndex([folder / str(shard) for shard in range(shards)], "ours", WORDS_OF)
+        seal(folder / str(shard))
+    return PhraseIndex([Part(folder / str(shard)) for shard in range(shards)], "ours", WORDS_OF)
 
 
 def build_peer(lines: list[list[str]], folder: Path) -> tantivy.Index:
