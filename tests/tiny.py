@@ -4,8 +4,8 @@ import re
 
 import torch
 from samples import ROOT
-from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
-from transformers import RobertaConfig, RobertaModel
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
+from transformers import GPT2Config, GPT2LMHeadModel, RobertaConfig, RobertaModel
 
 SUBJECTS = ["The cook", "A child", "My aunt", "The guard"]
 ACTS = ["cut the bread", "opened a box", "painted the door", "washed a cup", "moved the chair"]
@@ -94,10 +94,22 @@ def write_encoder(folder):
     tokenizer.save(str(folder / "tokenizer.json"))
 
 
+def write_language_model(folder, encoder):
+    """It has learnt nothing, and shares the encoder's pieces."""
+    tokenizer = Tokenizer.from_file(str(encoder / "tokenizer.json"))
+    tokenizer.decoder = decoders.ByteLevel()
+    torch.manual_seed(0)
+    sizes = {"n_embd": 64, "n_layer": 1, "n_head": 2, "bos_token_id": 0, "eos_token_id": 2}
+    config = GPT2Config(vocab_size=tokenizer.get_vocab_size(), **sizes)
+    GPT2LMHeadModel(config).save_pretrained(folder)
+    tokenizer.save(str(folder / "tokenizer.json"))
+
+
 def write_home(home):
     """The recipes, and all that they name."""
     torch.set_num_threads(1)
     write_encoder(home / "encoder")
+    write_language_model(home / "language-model", home / "encoder")
     files = {
         "trees.conllu": "\n".join(tree(*case) for case in CASES),
         "frames.txt": "The cook *cut* the _bread_ | with a knife | with a stain\n",

@@ -26,7 +26,7 @@ class PieceReader:
         self._tokenizer.encode_special_tokens = True  # "<mask>" in a text is text
 
     def __call__(self, forms: Sequence[str], starts: Sequence[int], ends: Sequence[int]) -> Pieces:
-        text, words = _respelt(forms, starts, ends)
+        text, words = respelt(forms, starts, ends)
         encoding = self._tokenizer.encode(text)
         pieces = np.array(encoding.offsets)
         overlap = (pieces[:, 0] < words[:, 1:]) & (pieces[:, 1] > words[:, :1])
@@ -34,7 +34,7 @@ class PieceReader:
         return Pieces(np.array(encoding.ids, np.int64), pooling.astype(np.float32))
 
 
-def _respelt(
+def respelt(
     forms: Sequence[str], starts: Sequence[int], ends: Sequence[int]
 ) -> tuple[str, NDArray[np.int64]]:
     """The words as a clean text would have them, and their spans in it.

@@ -1,13 +1,14 @@
 """The settings of a fast pack: see docs/training.md."""
 
 import re
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from ppattach.train.settings import NetworkRecipe, Settings, Share
 
 TEXT = "text"  # what a phase calls the sentences that the teacher has labelled
+IMITATIONS = "imitations"  # and those of them that a language model wrote
 
 
 class Text(Settings):
@@ -23,6 +24,15 @@ class Teaching(Settings):
     tuning_words: PositiveInt = 20_000  # of them, and at most a tenth, are kept aside
     chunk_words: PositiveInt = 25_000  # in one file of labels, which a killed run keeps
     temperature: PositiveFloat = 1  # above 1, its second choices count for more
+
+
+class Imitating(Settings):
+    model: str  # a language model: a repository of the hub, or a folder beside the recipe
+    revision: str = ""
+    words: dict[str, PositiveInt] = Field(min_length=1)  # to write in the manner of each source
+    passes: PositiveInt = 3  # over those sources, as it learns their manner
+    rate: PositiveFloat = 1e-4
+    temperature: PositiveFloat = 0.9  # the lower, the more it keeps to likely words
 
 
 class Dictionary(Settings):
@@ -78,6 +88,7 @@ class FastRecipe(NetworkRecipe):
     language: str
     text: Text
     teaching: Teaching
+    imitating: Imitating | None = None
     dictionary: Dictionary | None = None
     vectors: Vectors = Vectors()
     network: Design = Design()
@@ -88,4 +99,10 @@ class FastRecipe(NetworkRecipe):
         return super().tunable() | {TEXT}
 
     def trainable(self) -> set[str]:
-        return super().trainable() | {TEXT}
+        return super().trainable() | ({TEXT, IMITATIONS} if self.imitating else {TEXT})
+
+    @model_validator(mode="after")
+    def _check_imitated(self) -> Self:
+        if self.imitating and (unknown := set(self.imitating.words) - super().trainable()):
+            raise ValueError(f"imitating names '{min(unknown)}', which is no source that trains")
+        return self

@@ -3,6 +3,7 @@
 import logging
 import math
 import time
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from hashlib import sha256
@@ -20,8 +21,9 @@ from ppattach.streams import batched
 from ppattach.train.batches import by_length
 from ppattach.train.examples import KINDS, Example
 from ppattach.train.fast.corpora import Texts
+from ppattach.train.fast.imitation import imitations
 from ppattach.train.fast.sampling import Sampler, samples
-from ppattach.train.fast.settings import TEXT, FastRecipe
+from ppattach.train.fast.settings import IMITATIONS, TEXT, FastRecipe
 from ppattach.train.job import Job
 from ppattach.train.large.network import LargeNetwork
 from ppattach.train.large.restoring import restored
@@ -39,14 +41,24 @@ Labels = dict[str, Any]  # arrays, each with a row for each word of a chunk
 
 
 def with_taught_text(job: Job[FastRecipe], texts: Texts) -> Job[FastRecipe]:
-    """The job with one more source: the teacher's trees for a sample of the texts."""
+    """The job with more sources: the teacher's trees for a sample of the texts, and imitations."""
     settings, profile = job.recipe.teaching, job.places.profile(job.recipe.language)
     if not settings.words:
         return job
     name = LARGE if settings.teacher == LARGE else job.places.recipe / settings.teacher
     teacher = Teacher(profile, name, job.workshop.folder / "labels")
     sampler = Sampler(profile, range(settings.min_words, job.recipe.learning.max_words + 1))
-    sample = samples(texts, settings.words, sampler)
+    job = _with_source(job, TEXT, samples(texts, settings.words, sampler), teacher)
+    if job.recipe.imitating:
+        written = (list(sampler.shuffled(text)) for text in imitations(job, job.recipe.imitating))
+        job = _with_source(job, IMITATIONS, written, teacher)
+    return job
+
+
+def _with_source(
+    job: Job[FastRecipe], name: str, sample: Iterable[list[Example]], teacher: "Teacher"
+) -> Job[FastRecipe]:
+    settings = job.recipe.teaching
     examples: list[Example] = []
     for chunk in (c for text in sample for c in batched(text, len, settings.chunk_words)):
         examples += teacher.taught(chunk, settings.temperature)
@@ -55,10 +67,10 @@ def with_taught_text(job: Job[FastRecipe], texts: Texts) -> Job[FastRecipe]:
     if len(examples) < _FEWEST_SENTENCES:
         raise PpattachError(
             f"the text has only {len(examples)} sentences that may hold a phrase in "
-            f"{profile.name}; check the language, or give more text"
+            f"{job.places.profile(job.recipe.language).name}; check the language, or give more text"
         )
     every = max(sum(map(len, examples)) // settings.tuning_words, 10)
-    return replace(job, material=job.material.with_source(TEXT, examples, every))
+    return replace(job, material=job.material.with_source(name, examples, every))
 
 
 class Teacher:
