@@ -119,6 +119,14 @@ def test_output_grows_with_a_given_run_on_and_no_faster(run, write):
     assert 0 < sizes[1] < 5 * sizes[0]
 
 
+def test_conllu_keeps_the_form_of_a_marker_in_another_spelling(run):
+    text = "We drove thru the town and met @ the station."
+    out = run("attach", "-l", "en", "-f", "conllu", "-t", text).out
+    rows = [line.split("\t") for line in out.splitlines() if line[:1].isdigit()]
+    assert [row[1:3] for row in rows if row[3] == "ADP"] == [["thru", "through"], ["@", "at"]]
+    validated(out, "en")
+
+
 def test_conllu_plus_and_a_note_that_only_ends_like_space_after(run, write):
     rows = [
         "1\tVivo\t*\tCorrectSpaceAfter=No",

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from ppattach.normalise import fold
@@ -91,6 +91,8 @@ def _tokens(tree: Tree, words: list[_Word], expansions: dict[str, str]) -> Itera
 def _split(tree: Tree, place: int, word: _Word, parts: list[str]) -> list[_Word]:
     """ "Del" becomes "De", which keeps its arc, and "el", the article of the same noun."""
     marker, *articles = parts
+    if not articles:  # another spelling of one word, such as "thru", whose form is the text's
+        return [replace(word, lemma=marker)]
     first = tree.heads[place] if word.relation == "fixed" else place
     noun = place if first == ROOT or tree.heads[first] == ROOT else tree.heads[first]
     form = marker.capitalize() if word.form[0].isupper() else marker
