@@ -122,9 +122,18 @@ def test_output_grows_with_a_given_run_on_and_no_faster(run, write):
 def test_conllu_keeps_the_form_of_a_marker_in_another_spelling(run):
     text = "We drove thru the town and met @ the station."
     out = run("attach", "-l", "en", "-f", "conllu", "-t", text).out
-    rows = [line.split("\t") for line in out.splitlines() if line[:1].isdigit()]
+    rows = validated(out, "en")
     assert [row[1:3] for row in rows if row[3] == "ADP"] == [["thru", "through"], ["@", "at"]]
-    validated(out, "en")
+
+
+def test_conllu_splits_a_contraction_with_a_pronoun(run):
+    out = run("attach", "-l", "pt", "-f", "conllu", "-t", "Eu vendi a casa dele ontem.").out
+    rows = validated(out, "pt")
+    assert [(row[0], row[1], row[6], row[7]) for row in rows[4:7]] == [
+        ("5-6", "dele", "_", "_"),
+        ("5", "de", "6", "case"),
+        ("6", "ele", "4", "nmod"),
+    ]
 
 
 def test_conllu_plus_and_a_note_that_only_ends_like_space_after(run, write):

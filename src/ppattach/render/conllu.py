@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from ppattach.normalise import fold
 from ppattach.records.conllu import FEATS, LEMMA, MISC, XPOS
@@ -24,6 +24,7 @@ class _Word:
     xpos: str = ""
     features: str = ""
     notes: Sequence[str] = ()
+    is_noun: bool = False  # of a phrase
 
 
 @dataclass
@@ -34,6 +35,7 @@ class _Token:
     first: int  # its first word in the tree
     words: list[_Word]
     space_after: bool
+    bearer: int = 0  # of a word that we have split, the part that others hang from
 
 
 def conllu(parse: Parse, confidences: Mapping[int, float], expansions: dict[str, str]) -> str:
@@ -70,6 +72,7 @@ def _word(tree: Tree, word: int, rows: Sequence[Sequence[str]], confidence: floa
         found.notes = [n for n in cells[MISC].split("|") if n and n.partition("=")[0] not in _OURS]
     if confidence is not None:
         found.notes = [*found.notes, f"PPConfidence={confidence:.2f}"]
+        found.is_noun = True
     return found
 
 
@@ -79,13 +82,15 @@ def _tokens(tree: Tree, words: list[_Word], expansions: dict[str, str]) -> Itera
         places = list(group)
         first, last = places[0], places[-1]
         spaced = last + 1 == len(tree) or tree.ends[last] < tree.starts[last + 1]
+        word, parts = words[first], expansions.get(fold(tree.forms[first]), "").split()
         if first < last:
             yield _Token(tree.text[start : tree.ends[last]], first, words[first : last + 1], spaced)
-        elif tree.tags[first] in ("ADP", "SCONJ") and fold(tree.forms[first]) in expansions:
-            parts = expansions[fold(tree.forms[first])].split()
-            yield _Token(tree.forms[first], first, _split(tree, first, words[first], parts), spaced)
+        elif parts and tree.tags[first] in ("ADP", "SCONJ"):
+            yield _Token(word.form, first, _split(tree, first, word, parts), spaced)
+        elif len(parts) == 2 and word.tag == "PRON" and word.is_noun:
+            yield _Token(word.form, first, _split_pronoun(first, word, *parts), spaced, bearer=1)
         else:
-            yield _Token(tree.forms[first], first, [words[first]], spaced)
+            yield _Token(word.form, first, [word], spaced)
 
 
 def _split(tree: Tree, place: int, word: _Word, parts: list[str]) -> list[_Word]:
@@ -95,11 +100,20 @@ def _split(tree: Tree, place: int, word: _Word, parts: list[str]) -> list[_Word]
         return [replace(word, lemma=marker)]
     first = tree.heads[place] if word.relation == "fixed" else place
     noun = place if first == ROOT or tree.heads[first] == ROOT else tree.heads[first]
-    form = marker.capitalize() if word.form[0].isupper() else marker
     return [
-        _Word(form, marker, word.tag, word.head, word.relation, notes=word.notes),
+        _Word(_cased(marker, word), marker, word.tag, word.head, word.relation, notes=word.notes),
         *(_Word(article, article, "DET", noun, "det") for article in articles),
     ]
+
+
+def _split_pronoun(place: int, word: _Word, marker: str, pronoun: str) -> list[_Word]:
+    """ "Disso" becomes "De" and "isso", which keeps its arc."""
+    case = _Word(_cased(marker, word), marker, "ADP", place, "case")
+    return [case, replace(word, form=pronoun, lemma=pronoun)]
+
+
+def _cased(marker: str, word: _Word) -> str:
+    return marker.capitalize() if word.form[0].isupper() else marker
 
 
 def _comments(tree: Tree, tokens: list[_Token], given: Sequence[str]) -> list[str]:
@@ -117,12 +131,11 @@ def _comments(tree: Tree, tokens: list[_Token], given: Sequence[str]) -> list[st
 
 
 def _rows(tokens: list[_Token]) -> Iterator[str]:
-    ids, number = {ROOT: 0}, 1
-    for token in tokens:  # a word that we have split is known by its first part
-        ids |= {token.first + step: number + step for step in range(len(token.words))}
-        number += len(token.words)
-    for token in tokens:
-        first, spacing = ids[token.first], [] if token.space_after else ["SpaceAfter=No"]
+    firsts, ids = list(accumulate((len(token.words) for token in tokens), initial=1)), {ROOT: 0}
+    for token, first in zip(tokens, firsts, strict=False):
+        ids |= {token.first + n: first + n + token.bearer for n in range(len(token.words))}
+    for token, first in zip(tokens, firsts, strict=False):
+        spacing = [] if token.space_after else ["SpaceAfter=No"]
         if len(token.words) > 1:
             span = f"{first}-{first + len(token.words) - 1}"
             yield "\t".join(map(_cell, [span, token.form, *[""] * 7, "".join(spacing)]))
