@@ -69,9 +69,10 @@ def test_a_killed_run_goes_on_writing(home, recipe, pack, caplog):
     [
         ("trees = 12_000", "tress = 12_000", "imitating names 'tress'"),
         (IMITATING, "", "a phase names 'imitations'"),
+        ("words = 600", "words = 0", "a phase names 'imitations'"),
         ("rate = 1e-2\n", "rate = 1e-9\n", "no whole line"),
     ],
-    ids=["source", "phase", "unlearnt"],
+    ids=["source", "phase", "no teacher", "unlearnt"],
 )
 def test_a_wrong_recipe_is_refused(home, recipe, old, new, cause):
     (home / "wrong.toml").write_text(recipe.read_text().replace(old, new))

@@ -99,7 +99,8 @@ class FastRecipe(NetworkRecipe):
         return super().tunable() | {TEXT}
 
     def trainable(self) -> set[str]:
-        return super().trainable() | ({TEXT, IMITATIONS} if self.imitating else {TEXT})
+        taught = {TEXT, IMITATIONS} if self.imitating else {TEXT}
+        return super().trainable() | (taught if self.teaching.words else set())
 
     @model_validator(mode="after")
     def _check_imitated(self) -> Self:
