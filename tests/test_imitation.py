@@ -4,7 +4,7 @@ import logging
 import re
 
 import pytest
-from tiny import CASES, FAST, accuracy
+from tiny import CASES, FAST, accuracy, killed_at
 
 import ppattach
 from ppattach.errors import PpattachError
@@ -47,17 +47,10 @@ def test_a_pack_learns_from_imitations_alone(home, pack):
 
 
 def test_a_killed_run_goes_on_writing(home, recipe, pack, caplog):
-    def kill(record):
-        if record.getMessage().startswith("imitation:"):
-            raise KeyboardInterrupt
-        return True
-
     caplog.set_level(logging.INFO, "ppattach")
-    work, logger = home / "work-killed", logging.getLogger("ppattach.train.fast.imitation")
-    logger.addFilter(kill)
-    with pytest.raises(KeyboardInterrupt):
+    work = home / "work-killed"
+    with killed_at("ppattach.train.fast.imitation", "imitation:"):
         run_recipe(recipe, home / "killed", home, work)
-    logger.removeFilter(kill)
     whole = written(home / "work-imitating")
     assert 0 < len(written(work)) < len(whole)
     run_recipe(recipe, home / "killed", home, work)

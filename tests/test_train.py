@@ -9,7 +9,7 @@ from itertools import chain
 import numpy as np
 import pytest
 from samples import ROOT
-from tiny import CASES, LARGE, SOURCES, accuracy
+from tiny import CASES, LARGE, SOURCES, accuracy, killed_at
 
 import ppattach
 from ppattach.errors import PpattachError
@@ -37,18 +37,10 @@ def test_an_export_that_differs_from_the_trained_network_is_not_published(home, 
 
 
 def test_a_killed_run_goes_on_to_the_same_pack(home, large, caplog):
-    def kill(record):
-        if record.getMessage().startswith("phase1: 50%"):
-            raise KeyboardInterrupt
-        return True
-
     caplog.set_level(logging.INFO, "ppattach")
     arguments = (home / "large.toml", home / "resumed", home, home / "work-3")
-    logger = logging.getLogger("ppattach.train.loop")
-    logger.addFilter(kill)
-    with pytest.raises(KeyboardInterrupt):
+    with killed_at("ppattach.train.loop", "phase1: 50%"):
         run_recipe(*arguments)
-    logger.removeFilter(kill)
     assert not (home / "resumed").exists()
     caplog.clear()
     run_recipe(*arguments)

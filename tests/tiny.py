@@ -1,7 +1,10 @@
 """A tiny encoder, a tiny treebank and recipes for them."""
 
+import logging
 import re
+from contextlib import contextmanager
 
+import pytest
 import torch
 from samples import ROOT
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
@@ -62,6 +65,21 @@ def accuracy(resolver, cases=CASES):
     found = resolver.pipe(text for text, _ in cases)
     heads = [[attachment.head.index + 1 for attachment in attachments] for attachments in found]
     return sum(got == [head] for got, (_, head) in zip(heads, cases, strict=True)) / len(cases)
+
+
+@contextmanager
+def killed_at(logger, message):
+    """The run inside must be stopped, as by Ctrl-C, when that logger says this."""
+
+    def kill(record):
+        if record.getMessage().startswith(message):
+            raise KeyboardInterrupt
+        return True
+
+    logging.getLogger(logger).addFilter(kill)
+    with pytest.raises(KeyboardInterrupt):
+        yield
+    logging.getLogger(logger).removeFilter(kill)
 
 
 def tree(text, head):

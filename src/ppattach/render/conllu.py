@@ -82,15 +82,19 @@ def _tokens(tree: Tree, words: list[_Word], expansions: dict[str, str]) -> Itera
         places = list(group)
         first, last = places[0], places[-1]
         spaced = last + 1 == len(tree) or tree.ends[last] < tree.starts[last + 1]
-        word, parts = words[first], expansions.get(fold(tree.forms[first]), "").split()
+        word = words[first]
         if first < last:
             yield _Token(tree.text[start : tree.ends[last]], first, words[first : last + 1], spaced)
-        elif parts and tree.tags[first] in ("ADP", "SCONJ"):
+        elif word.tag in ("ADP", "SCONJ") and (parts := _parts(word, expansions)):
             yield _Token(word.form, first, _split(tree, first, word, parts), spaced)
-        elif len(parts) == 2 and word.tag == "PRON" and word.is_noun:
+        elif word.tag == "PRON" and word.is_noun and len(parts := _parts(word, expansions)) == 2:
             yield _Token(word.form, first, _split_pronoun(first, word, *parts), spaced, bearer=1)
         else:
             yield _Token(word.form, first, [word], spaced)
+
+
+def _parts(word: _Word, expansions: dict[str, str]) -> list[str]:
+    return expansions.get(fold(word.form), "").split()
 
 
 def _split(tree: Tree, place: int, word: _Word, parts: list[str]) -> list[_Word]:
